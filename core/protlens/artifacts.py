@@ -1,0 +1,108 @@
+"""Anything computed: read from the store if it is there, otherwise computed and stored whole.
+
+An artifact is a function of a study and of JSON-like parameters that returns named parts: arrays,
+data frames or JSON values. While it runs, the study records which of its tables are read, also by
+other artifacts on the way. The key is a hash of those tables' content, the parameters and the
+revisions of the algorithms, so a change of data invalidates exactly what read it.
+"""
+
+import inspect
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import update_wrapper
+from typing import Any, Concatenate, Generic, ParamSpec
+
+from protlens.errors import NotComputedError
+from protlens.store import artifacts as stored
+from protlens.store import database
+from protlens.study import Study, digest, to_json
+
+Parts = dict[str, Any]
+P = ParamSpec("P")
+
+# Raise an artifact's revision here, from 1, when a change to the code changes what it returns.
+# That invalidates it and everything computed from it.
+REVISIONS: dict[str, int] = {}
+
+_may_compute: ContextVar[bool] = ContextVar("may_compute", default=True)
+
+
+@contextmanager
+def stored_only() -> Iterator[None]:
+    """Within the block, asking for a missing artifact raises ``NotComputedError``."""
+    token = _may_compute.set(False)
+    try:
+        yield
+    finally:
+        _may_compute.reset(token)
+
+
+def _revision(kind: str) -> str:
+    return str(REVISIONS.get(kind, 1))
+
+
+def _holds(inputs: Mapping[str, str], study: Study) -> bool:
+    """Whether recorded inputs (tables, and ``@kind`` for algorithms) are still as recorded."""
+    return all(
+        value == (_revision(name[1:]) if name.startswith("@") else study.digests[name])
+        for name, value in inputs.items()
+    )
+
+
+class Artifact(Generic[P]):
+    """A stored function; see ``artifact``. Its kind is the function's name."""
+
+    def __init__(self, compute: Callable[Concatenate[Study, P], Parts]) -> None:
+        update_wrapper(self, compute)
+        self.kind = compute.__name__
+        self._compute = compute
+        self._signature = inspect.signature(compute)
+
+    def __call__(self, study: Study, /, *args: P.args, **kwargs: P.kwargs) -> Parts:
+        if (parts := self.stored(study, *args, **kwargs)) is not None:
+            return parts
+        if not _may_compute.get():
+            raise NotComputedError(
+                f"The {self.kind.replace('_', ' ')} of '{study.name}' is not computed yet. "
+                "Run `protlens build`."
+            )
+        params = self._params(*args, **kwargs)
+        with database.exclusive(digest([study.name, self.kind, params])):
+            # Another process may have stored it while this one waited.
+            if (parts := self.stored(study, *args, **kwargs)) is not None:
+                return parts
+            traced = study.traced()
+            key = self.store(traced, self._compute(traced, *args, **kwargs), *args, **kwargs)
+        study.used.update(traced.used)
+        return stored.read(key)
+
+    def stored(self, study: Study, /, *args: P.args, **kwargs: P.kwargs) -> Parts | None:
+        """The parts if they are stored, without computing anything."""
+        for key, inputs in stored.candidates(self.kind, self._params(*args, **kwargs)):
+            if _holds(inputs, study):
+                study.used.update(inputs)
+                return stored.read(key)
+        return None
+
+    def store(self, traced: Study, parts: Parts, /, *args: P.args, **kwargs: P.kwargs) -> str:
+        """Keep parts that were computed, perhaps on another machine, from what ``traced`` read."""
+        traced.used[f"@{self.kind}"] = _revision(self.kind)
+        params = self._params(*args, **kwargs)
+        key = digest([self.kind, params, traced.used])
+        stored.write(key, self.kind, params, traced.used, parts)
+        return key
+
+    def _params(self, *args: Any, **kwargs: Any) -> str:
+        bound = self._signature.bind(None, *args, **kwargs)
+        bound.apply_defaults()
+        return to_json(dict(list(bound.arguments.items())[1:]))
+
+
+def artifact(compute: Callable[Concatenate[Study, P], Parts]) -> Artifact[P]:
+    """Store what ``compute(study, ...)`` returns. The parts that come back are read-only.
+
+    A data frame named after a table of the ``result`` schema is stored as that table's rows,
+    where the SQL views show it.
+    """
+    return Artifact(compute)

@@ -1,0 +1,28 @@
+"""The ``protlens`` command: one module a command.
+
+A command's module imports what it needs inside its function, so that ``--help`` stays quick.
+"""
+
+import sys
+
+import typer
+
+from protlens.cli import studies
+from protlens.errors import ProtLensError
+
+cli = typer.Typer(
+    help="What a protein does, how it sits in the membrane, how far to trust that, and why.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+cli.callback()(lambda: None)
+cli.command("studies")(studies.command)
+
+
+def main() -> None:
+    try:
+        cli()
+    except ProtLensError as error:
+        sys.exit(f"Error: {error}")

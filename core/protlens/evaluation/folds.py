@@ -1,0 +1,37 @@
+"""Cross-validation folds. They depend on the study and the seed alone, so methods share them."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from protlens.errors import InputError
+from protlens.study import Study
+
+COUNT = 10
+KINDS = ("random", "family")
+
+
+def random_folds(proteins: int, seed: int, count: int = COUNT) -> NDArray[np.int64]:
+    """Each protein's fold: of equal sizes and not stratified, as in both papers."""
+    return np.random.default_rng(seed).permutation(proteins) % count
+
+
+def group_folds(groups: NDArray[np.integer], seed: int, count: int = COUNT) -> NDArray[np.int64]:
+    """Folds of near-equal sizes that split no group."""
+    _, group, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    shuffled = np.random.default_rng(seed).permutation(len(sizes))
+    filled, fold = np.zeros(count, int), np.empty(len(sizes), np.int64)
+    for index in shuffled[np.argsort(-sizes[shuffled], kind="stable")]:
+        fold[index] = filled.argmin()
+        filled[fold[index]] += sizes[index]
+    return fold[group]
+
+
+def assign(study: Study, kind: str, seed: int) -> NDArray[np.int64]:
+    """The fold of each benchmark protein. With few proteins or families, some folds are empty."""
+    if kind == "random":
+        return random_folds(len(study.benchmark), seed)
+    if kind != "family":
+        raise InputError(f"There are no '{kind}' folds. Choose {' or '.join(KINDS)}.")
+    from protlens.homology.families import families
+
+    return group_folds(families(study)["family"], seed)

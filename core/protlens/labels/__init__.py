@@ -1,0 +1,1 @@
+"""Labels derived from other annotation."""

@@ -1,0 +1,37 @@
+"""The 24 top categories of MIPS FunCat, derived from Gene Ontology terms."""
+
+import pandas as pd
+
+from protlens import bundled
+
+SOURCE = (
+    "Derived from Gene Ontology terms: a protein has a FunCat category when one of its terms is, "
+    "or descends from, a term that stands for the category. That mapping is model-labelled."
+)
+
+
+def scheme() -> pd.DataFrame:
+    """Label and code of each category."""
+    return bundled.read("funcat_go").rename(columns={"category": "label"})[["label", "code"]]
+
+
+def derive(annotations: pd.DataFrame) -> pd.DataFrame:
+    """``accession, label`` rows from ``accession, term`` rows.
+
+    Descent is over ``is_a`` and ``part_of``. An alternative or replaced id counts as a child of
+    the term that it now means.
+    """
+    relations = bundled.read("go_relations")
+    children: dict[str, list[str]] = {}
+    for term, target in zip(relations["term"].tolist(), relations["target"].tolist(), strict=True):
+        children.setdefault(target, []).append(term)
+    rows: list[tuple[str, str]] = []
+    for category in bundled.read("funcat_go").fillna("").itertuples():
+        reached = frontier = set(category.go_anchors.split())
+        while frontier:
+            frontier = {child for term in frontier for child in children.get(term, ())} - reached
+            reached = reached | frontier
+        rows += [(term, category.category) for term in reached]
+    labels = annotations.merge(pd.DataFrame(rows, columns=["term", "label"]), on="term")
+    labels = labels[["accession", "label"]].drop_duplicates()
+    return labels.sort_values(["accession", "label"], ignore_index=True)

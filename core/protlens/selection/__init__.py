@@ -1,0 +1,1 @@
+"""Ranking features, and choosing how many to keep."""

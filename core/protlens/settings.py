@@ -1,0 +1,27 @@
+"""Where things are on disk."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel carries app.py, pages/, sql/ and data/ inside the package; a checkout has them at its top.
+RESOURCES = _PACKAGE if (_PACKAGE / "sql").is_dir() else _PACKAGE.parents[1]
+
+
+def home() -> Path:
+    """The folder for the database and downloads."""
+    folder = os.environ.get("PROTLENS_HOME") or platformdirs.user_data_dir("protlens")
+    return Path(folder).expanduser().absolute()
+
+
+def mirror() -> Path | None:
+    """A folder that is searched for a download before the network is."""
+    folder = os.environ.get("PROTLENS_MIRROR")
+    return Path(folder).expanduser() if folder else None
+
+
+def esm_model() -> str:
+    """The Hugging Face name, or the folder, of the protein language model."""
+    return os.environ.get("PROTLENS_ESM") or "facebook/esm2_t6_8M_UR50D"

@@ -1,0 +1,179 @@
+"""Short-lived connections to the database file.
+
+DuckDB lets in either one writing process or any number of reading ones. So nothing keeps the file
+open: each read or write connects, works and closes. A writer holds a turnstile while it waits, and
+readers pass through that turnstile to connect, so that a busy dashboard cannot starve a job.
+"""
+
+import os
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+from filelock import FileLock
+
+from protlens import settings
+from protlens.errors import StoreError
+from protlens.progress import report
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Connection = duckdb.DuckDBPyConnection
+PATIENCE = 30.0  # seconds to wait for another program to close the file
+
+_checked: set[tuple[Path, int]] = set()
+
+
+def path() -> Path:
+    return settings.home() / "protlens.duckdb"
+
+
+def stamp() -> tuple[Any, ...]:
+    """A value that changes whenever the database does: a key for caches."""
+    stat = ready().stat()
+    return (str(path()), stat.st_ino, stat.st_mtime_ns, path().with_suffix(".duckdb.wal").exists())
+
+
+def writable() -> bool:
+    """False where the home folder is served read-only."""
+    return os.access(settings.home(), os.W_OK) or not settings.home().exists()
+
+
+def exclusive(name: str) -> AbstractContextManager[Any]:
+    """A lock among all threads and processes on this home, freed even if its holder is killed."""
+    if not writable():
+        raise StoreError(
+            f"{settings.home()} is read-only, and this needs to write. Run `protlens build` before "
+            "making it read-only, or set PROTLENS_HOME to a writable folder."
+        )
+    return FileLock(settings.home() / "locks" / name)
+
+
+def turnstile() -> AbstractContextManager[Any]:
+    """Hold this while connecting."""
+    return exclusive("turnstile") if writable() else nullcontext()
+
+
+@contextmanager
+def reading() -> Iterator[Connection]:
+    """A read-only connection. Do not compute, or open another, inside the block."""
+    file = ready()
+    with _plain_errors():
+        with turnstile():
+            connection = connect(file, read_only=True)
+        with connection:
+            yield connection
+
+
+@contextmanager
+def writing() -> Iterator[Connection]:
+    """A connection in one transaction: all of the block is stored, or none of it."""
+    file = ready()
+    with _plain_errors(), exclusive("turnstile"), _transaction(file) as connection:
+        yield connection
+
+
+def query(sql: str, parameters: Sequence[Any] = ()) -> "pd.DataFrame":
+    """The result of one of the product's own queries. A user's SQL never comes here."""
+    with reading() as connection:
+        return connection.execute(sql, parameters).df()
+
+
+def ready() -> Path:
+    """The database file, created or migrated to this release's format if need be."""
+    file = path()
+    if file.exists() and (file, file.stat().st_ino) in _checked:
+        return file
+    migrations = sorted((settings.RESOURCES / "sql" / "migrations").glob("*.sql"))
+    with _plain_errors(), turnstile():
+        if not file.exists():
+            # Built aside, so that a kill cannot leave half a database under the real name.
+            draft = file.with_suffix(".new")
+            draft.unlink(missing_ok=True)
+            draft.with_suffix(".new.wal").unlink(missing_ok=True)
+            _migrate(draft, migrations, 0)
+            file.with_suffix(".duckdb.wal").unlink(missing_ok=True)
+            draft.replace(file)
+        with connect(file, read_only=True) as connection:
+            try:
+                [(version, views)] = connection.execute("FROM data.format").fetchall()
+            except duckdb.CatalogException as error:
+                raise StoreError(
+                    f"{file} is not a ProtLens database. Move it, or set PROTLENS_HOME elsewhere."
+                ) from error
+        if version > len(migrations):
+            raise StoreError(
+                f"{file} has format {version}, from a newer ProtLens; this one reads up to "
+                f"{len(migrations)}. Upgrade ProtLens, or set PROTLENS_HOME to another folder."
+            )
+        if version < len(migrations) or (views != _views() and writable()):
+            _migrate(file, migrations, version)
+    _checked.add((file, file.stat().st_ino))
+    return file
+
+
+def connect(file: Path, read_only: bool, **config: Any) -> Connection:
+    """Connect, waiting up to ``PATIENCE`` for whoever has the file open."""
+    started = time.monotonic()
+    while True:
+        try:
+            return duckdb.connect(file, read_only=read_only, config=config)
+        except (duckdb.IOException, duckdb.ConnectionException) as error:
+            if isinstance(error, duckdb.IOException) and "lock" not in str(error).split('"')[0]:
+                raise
+            waited = time.monotonic() - started
+            if waited > PATIENCE:
+                raise StoreError(
+                    f"Another program, such as a DuckDB shell, keeps {file} open. Close it and try "
+                    "again; finished work is kept. `protlens snapshot` makes a copy to keep open."
+                ) from error
+            if waited > 2:
+                report("Waiting for another program to close the database")
+            time.sleep(0.01 if waited < 2 else 0.25)
+
+
+def _views() -> str:
+    return (settings.RESOURCES / "sql" / "views.sql").read_text(encoding="utf-8")
+
+
+def _migrate(file: Path, migrations: Sequence[Path], version: int) -> None:
+    with _transaction(file) as connection:
+        for migration in migrations[version:]:
+            connection.execute(migration.read_text(encoding="utf-8"))
+        connection.execute(_views())
+        connection.execute(
+            "UPDATE data.format SET version = ?, views = ?", [len(migrations), _views()]
+        )
+
+
+@contextmanager
+def _transaction(file: Path) -> Iterator[Connection]:
+    with connect(file, read_only=False) as connection:
+        connection.begin()
+        yield connection
+        connection.commit()
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except (
+        OSError,
+        duckdb.IOException,
+        duckdb.FatalException,
+        duckdb.SerializationException,
+        duckdb.TransactionException,
+    ) as error:
+        cause = str(error).splitlines()[0]
+        if any(sign in cause for sign in ("No space left", "quota", "File too large")):
+            remedy = "The disk is full. Free some space and try again; finished work is kept."
+        elif isinstance(error, OSError) or "Permission denied" in cause:
+            remedy = "Set PROTLENS_HOME to a folder that you can write to."
+        else:
+            remedy = "It seems damaged. Restore a copy, or move it away to start afresh."
+        raise StoreError(f"Cannot use the database {path()} ({cause}). {remedy}") from error

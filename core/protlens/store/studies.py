@@ -1,0 +1,97 @@
+"""Studies as rows. A table is stored once under its digest, however many studies have it."""
+
+import json
+from functools import lru_cache
+from threading import Lock
+
+import pandas as pd
+import pyarrow as pa
+from cachetools import LRUCache, cached
+
+from protlens.errors import InputError, StoreError
+from protlens.store import artifacts, database
+from protlens.study import TABLES, Info, Study, conform, to_json
+
+_MEMORY = 300 << 20  # bytes of tables kept in a process
+
+
+def names() -> list[str]:
+    """The stored studies, oldest first."""
+    return list(_index(database.stamp()))
+
+
+def load(name: str) -> Study | None:
+    if (found := _index(database.stamp()).get(name)) is None:
+        return None
+    info, digests = found
+    return Study(name, info, digests, lambda table: _table(table, digests[table]).copy(deep=False))
+
+
+def save(study: Study, replace: bool = False) -> None:
+    """Store a study whole. Replacing one keeps the artifacts that its change does not touch."""
+    tables = {name: study.table(name) for name in TABLES}
+    with database.writing() as connection:
+        replaced = _remove(connection, study.name)
+        if replaced and not replace:
+            raise InputError(
+                f"A study called '{study.name}' exists. Choose another name, or pass --replace."
+            )
+        known = dict(connection.execute("SELECT digest, name FROM data.tables").fetchall())
+        for name, rows in tables.items():
+            if (digest := study.digests[name]) not in known:
+                connection.execute("INSERT INTO data.tables VALUES (?, ?)", [digest, name])
+                if len(rows):
+                    connection.register("incoming", pa.Table.from_pandas(rows))
+                    connection.execute(
+                        f"INSERT INTO data.{name} BY NAME SELECT ? AS digest, * FROM incoming",
+                        [digest],
+                    )
+        connection.execute(
+            "INSERT INTO data.studies VALUES (?, ?, MAP(?, ?), now())",
+            [study.name, to_json(study.info), [*study.digests], [*study.digests.values()]],
+        )
+        if replaced:
+            _sweep(connection)
+
+
+def delete(name: str) -> None:
+    """Delete a study, with the data and artifacts that no other study shares."""
+    with database.writing() as connection:
+        if not _remove(connection, name):
+            raise InputError(f"There is no study called '{name}'. See `protlens studies`.")
+        _sweep(connection)
+
+
+def _remove(connection: database.Connection, name: str) -> bool:
+    deleted = connection.execute("DELETE FROM data.studies WHERE study = ? RETURNING 1", [name])
+    return bool(deleted.fetchall())
+
+
+def _sweep(connection: database.Connection) -> None:
+    for name in ["tables", *TABLES]:
+        connection.execute(
+            f"DELETE FROM data.{name} "
+            "WHERE digest NOT IN (SELECT unnest(map_values(digests)) FROM data.studies)"
+        )
+    artifacts.sweep(connection)
+
+
+@lru_cache(maxsize=4)
+def _index(stamp: object) -> dict[str, tuple[Info, dict[str, str]]]:
+    with database.reading() as connection:
+        rows = connection.execute("SELECT study, info, digests FROM data.studies ORDER BY created")
+        return {
+            name: (Info(**json.loads(info)), digests) for name, info, digests in rows.fetchall()
+        }
+
+
+@cached(LRUCache(_MEMORY, lambda table: table.memory_usage(deep=True).sum()), lock=Lock())
+def _table(name: str, digest: str) -> pd.DataFrame:
+    with database.reading() as connection:
+        if not connection.execute("FROM data.tables WHERE digest = ?", [digest]).fetchall():
+            raise StoreError("The study was replaced or deleted while in use. Try again.")
+        # A scan keeps the order of insertion.
+        rows = connection.sql(
+            f"SELECT * EXCLUDE (digest) FROM data.{name} WHERE digest = $1", params=[digest]
+        ).to_arrow_table()
+    return conform(name, rows.to_pandas(strings_to_categorical=name == "edges"))
