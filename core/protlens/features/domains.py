@@ -1,0 +1,44 @@
+"""Domain word2vec: a domain is a word, and a protein is the sentence of its domains."""
+
+import pandas as pd
+
+from protlens.artifacts import Parts, artifact
+from protlens.errors import InputError
+from protlens.evidence import Evidence
+from protlens.features.embedding import Embedding, check_dimensions
+from protlens.progress import report
+from protlens.study import Study
+
+# The membrane paper's script, which beats gensim's defaults by 0.05 in exact match.
+WINDOW = 5
+EPOCHS = 50
+
+
+@artifact
+def domain_embedding(study: Study, dimensions: int = 256, seed: int = 0) -> Parts:
+    """Skip-gram over every protein that has domains, labelled or not."""
+    from gensim.models import Word2Vec
+    from gensim.models.callbacks import CallbackAny2Vec
+
+    class Progress(CallbackAny2Vec):
+        done = 0
+
+        def on_epoch_begin(self, model: Word2Vec) -> None:
+            report("Learning domain vectors", self.done / EPOCHS)
+            self.done += 1
+
+    check_dimensions(dimensions)
+    if not study.has("domains"):
+        raise InputError(f"'{study.name}' has no domains to embed. Import it with --domains.")
+    words = Word2Vec(
+        Evidence(study, study.table("domains")["accession"].unique()).domains,
+        vector_size=dimensions,
+        sg=1,
+        window=WINDOW,
+        min_count=1,
+        epochs=EPOCHS,
+        seed=seed % 2**32,
+        workers=1,  # more would race, and the seed would no longer fix the result
+        callbacks=[Progress()],
+    ).wv
+    return Embedding(pd.Index(words.index_to_key), words.vectors).parts()

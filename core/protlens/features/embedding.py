@@ -1,0 +1,52 @@
+"""Embeddings: a vector for each domain, term or node, as stored and as looked up."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from protlens.artifacts import Parts
+from protlens.errors import InputError
+
+MAX_DIMENSIONS = 2048
+
+
+def check_dimensions(dimensions: int) -> None:
+    if not 1 <= dimensions <= MAX_DIMENSIONS:
+        raise InputError(f"An embedding has 1 to {MAX_DIMENSIONS} dimensions, not {dimensions}.")
+
+
+def membership(lists: Sequence[Sequence[str]], ids: pd.Index) -> csr_array:
+    """Lists × ids: 1 where a list holds the id. What ``ids`` lacks is left out."""
+    columns = ids.get_indexer(list(chain.from_iterable(lists)))
+    rows = np.repeat(np.arange(len(lists)), [len(members) for members in lists])
+    known = columns >= 0
+    places = rows[known].astype(np.int32), columns[known].astype(np.int32)
+    held = csr_array((np.ones(known.sum(), bool), places), shape=(len(lists), len(ids)))
+    return held.astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Embedding:
+    ids: pd.Index
+    vectors: NDArray[np.float32]
+
+    @classmethod
+    def of(cls, parts: Parts) -> Self:
+        """The embedding that an artifact holds."""
+        rows = parts["embeddings"]
+        return cls(pd.Index(rows["id"]), np.stack(rows["vector"].tolist()))
+
+    def parts(self) -> Parts:
+        return {"embeddings": pd.DataFrame({"id": self.ids, "vector": list(self.vectors)})}
+
+    def mean(self, lists: Sequence[Sequence[str]]) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+        """The mean vector of each list's known ids, and whether it has any. If not, zeros."""
+        held = membership(lists, self.ids)
+        counts = held.sum(axis=1)
+        return held @ self.vectors / np.maximum(counts, 1)[:, None], counts > 0

@@ -1,0 +1,84 @@
+"""A study's network as a matrix, and its stored embeddings."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from protlens.artifacts import Parts, artifact
+from protlens.errors import InputError
+from protlens.features.embedding import Embedding, check_dimensions
+from protlens.progress import step
+from protlens.study import COMBINED, Study
+
+# The kernels are imported where they are used: reading a stored embedding must not load Numba.
+
+
+@dataclass(frozen=True)
+class Graph:
+    nodes: pd.Index  # sorted, and the same for every channel of a study
+    adjacency: csr_array  # symmetric, float32, with sorted indices
+
+
+def channels(study: Study) -> list[str]:
+    """The network's separate lines of evidence, or ``combined`` where it has no others."""
+    return sorted(set(study.table("edges")["channel"].unique()) - {COMBINED}) or [COMBINED]
+
+
+def graph(study: Study, channel: str = COMBINED) -> Graph:
+    """One channel of the network. Without a network, a graph of no nodes."""
+    edges = study.table("edges")
+    ends = [edges[end].cat for end in ("source", "target")]
+    names = [end.categories.astype("str") for end in ends]
+    used = [name[np.unique(end.codes)] for name, end in zip(names, ends, strict=True)]
+    nodes = used[0].union(used[1]).sort_values()
+    kept = ((edges["channel"] == channel) & (edges["weight"] > 0)).to_numpy()
+    places = tuple(
+        nodes.get_indexer(name).astype(np.int32)[end.codes.to_numpy()[kept]]
+        for name, end in zip(names, ends, strict=True)
+    )
+    half = csr_array((edges["weight"].to_numpy()[kept], places), shape=(len(nodes), len(nodes)))
+    return Graph(nodes, half.maximum(half.T.tocsr()))
+
+
+def _embeddable(study: Study, channel: str) -> Graph:
+    network = graph(study, channel)
+    if not network.adjacency.nnz:
+        missing = "network" if channel == COMBINED else f"'{channel}' edges"
+        raise InputError(f"'{study.name}' has no {missing} to embed. Import it with --network.")
+    return network
+
+
+@artifact
+def network_embedding(study: Study, dimensions: int = 500, channel: str = COMBINED) -> Parts:
+    """node2vec for p = q = 1 in closed form. Columns are in falling order of importance."""
+    from protlens.features.factorisation import netmf
+
+    check_dimensions(dimensions)
+    network = _embeddable(study, channel)
+    return Embedding(network.nodes, netmf(network.adjacency, dimensions)).parts()
+
+
+@artifact
+def node2vec_embedding(
+    study: Study, dimensions: int = 500, p: float = 1.0, q: float = 1.0, seed: int = 0
+) -> Parts:
+    """node2vec from sampled walks, with the reference program's settings."""
+    from protlens.features.walks import node2vec
+
+    check_dimensions(dimensions)
+    network = _embeddable(study, COMBINED)
+    return Embedding(network.nodes, node2vec(network.adjacency, dimensions, p, q, seed)).parts()
+
+
+@artifact
+def mashup_embedding(study: Study, dimensions: int = 500) -> Parts:
+    """Mashup over all of ``channels``. Columns are in falling order of importance."""
+    from protlens.features.factorisation import mashup
+
+    check_dimensions(dimensions)
+    nodes = _embeddable(study, COMBINED).nodes
+    networks = [graph(study, channel).adjacency for channel in channels(study)]
+    with step("Embedding the network with Mashup", 0, 1):
+        return Embedding(nodes, mashup(networks, dimensions)).parts()

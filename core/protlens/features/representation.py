@@ -1,0 +1,152 @@
+"""The papers' feature matrices, by name, alone or side by side."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, hstack, issparse
+
+from protlens.artifacts import Parts
+from protlens.errors import InputError
+from protlens.evidence import Evidence
+from protlens.features import network
+from protlens.features.domains import domain_embedding
+from protlens.features.embedding import Embedding, check_dimensions, membership
+from protlens.features.terms import term_embedding, usable_terms
+from protlens.progress import track
+from protlens.study import Study
+
+Matrix = NDArray[np.float32] | csr_array
+_SHARED_DIMENSIONS = 500  # a factorisation's first columns serve for every smaller size
+
+
+@dataclass(frozen=True)
+class Features:
+    values: Matrix  # proteins × features; sparse if any part is one-hot or linkage
+    columns: list[str]  # 'representation:dimension', or 'representation:domain or node'
+    sources: list[str]  # each column's kind of evidence
+    present: dict[str, NDArray[np.bool_]]  # kind of evidence -> the proteins that have any
+
+
+@dataclass(frozen=True)
+class _Options:
+    seed: int = 0
+    domain_dimensions: int = 256
+    network_dimensions: int = 500
+    term_dimensions: int = 256
+    p: float = 1.0
+    q: float = 1.0
+
+
+# The values, what each column stands for, and which proteins have the evidence.
+_Block = tuple[Matrix, Sequence[object], NDArray[np.bool_]]
+
+
+def _means(parts: Parts, lists: Sequence[Sequence[str]], dimensions: int | None = None) -> _Block:
+    values, present = Embedding.of(parts).mean(lists)
+    values = values[:, :dimensions]
+    return values, range(1, values.shape[1] + 1), present
+
+
+def _singly(ids: Sequence[str]) -> list[tuple[str]]:
+    return [(one,) for one in ids]
+
+
+def _domain_word2vec(study: Study, evidence: Evidence, options: _Options) -> _Block:
+    parts = domain_embedding(study, options.domain_dimensions, options.seed)
+    return _means(parts, evidence.domains)
+
+
+def _domain_onehot(study: Study, evidence: Evidence, options: _Options) -> _Block:
+    domains = pd.Index(study.table("domains")["domain"].unique()).sort_values()
+    values = membership(evidence.domains, domains)
+    return values, domains.tolist(), values.sum(axis=1) > 0
+
+
+def _factorised(embed: Callable[[Study, int], Parts]) -> Callable[..., _Block]:
+    def block(study: Study, evidence: Evidence, options: _Options) -> _Block:
+        check_dimensions(dimensions := options.network_dimensions)
+        parts = embed(study, max(dimensions, _SHARED_DIMENSIONS))
+        return _means(parts, _singly(evidence.nodes), dimensions)
+
+    return block
+
+
+def _node2vec(study: Study, evidence: Evidence, options: _Options) -> _Block:
+    p, q = float(options.p), float(options.q)
+    parts = network.node2vec_embedding(study, options.network_dimensions, p, q, options.seed)
+    return _means(parts, _singly(evidence.nodes))
+
+
+def _linkage(study: Study, evidence: Evidence, options: _Options) -> _Block:
+    graph = network.graph(study)
+    places = membership(_singly(evidence.nodes), graph.nodes)
+    return (places @ graph.adjacency).sorted_indices(), graph.nodes.tolist(), places.sum(axis=1) > 0
+
+
+def _term_word2vec(study: Study, evidence: Evidence, options: _Options) -> _Block:
+    terms = usable_terms(study)
+    terms = terms[terms["accession"].isin(evidence.accessions)]
+    lists = terms["term"].astype(object).groupby(terms["accession"]).agg(list).to_dict()
+    parts = term_embedding(study, options.term_dimensions, options.seed)
+    return _means(parts, [lists.get(accession, ()) for accession in evidence.accessions])
+
+
+def _vectors(study: Study, evidence: Evidence, options: _Options) -> _Block:
+    rows = study.table("vectors").rename(columns={"accession": "id"})
+    return _means({"embeddings": rows}, _singly(evidence.accessions))
+
+
+# name -> (kind of evidence, the table that holds it, how to compute it)
+_REPRESENTATIONS: dict[str, tuple[str, str, Callable[..., _Block]]] = {
+    "domain-word2vec": ("domains", "domains", _domain_word2vec),
+    "domain-onehot": ("domains", "domains", _domain_onehot),
+    "network": ("network", "edges", _factorised(network.network_embedding)),
+    "node2vec": ("network", "edges", _node2vec),
+    "mashup": ("network", "edges", _factorised(network.mashup_embedding)),
+    "linkage": ("network", "edges", _linkage),
+    "term-word2vec": ("terms", "terms", _term_word2vec),
+    "vectors": ("vectors", "vectors", _vectors),
+}
+NAMES = tuple(_REPRESENTATIONS)
+SPARSE = ("domain-onehot", "linkage")
+
+
+def _has(study: Study, name: str) -> bool:
+    table = _REPRESENTATIONS[name][1]
+    return study.has(table) and (table != "terms" or not usable_terms(study).empty)
+
+
+def available(study: Study) -> list[str]:
+    """The representations that the study has the evidence for."""
+    return [name for name in NAMES if _has(study, name)]
+
+
+def matrix(
+    study: Study, evidence: Evidence, names: Sequence[str], seed: int = 0, **options: Any
+) -> Features:
+    """The named representations side by side. A protein without the evidence has zeros there.
+
+    The options are ``domain_dimensions``, ``network_dimensions``, ``term_dimensions`` and, for
+    ``node2vec``, ``p`` and ``q``.
+    """
+    missing = [name for name in names if name not in NAMES or not _has(study, name)]
+    if missing or not names:
+        problem = f"has no '{missing[0]}' features" if missing else "needs some features"
+        choices = ", ".join(available(study)) or "none, as it has no domains, network or terms"
+        raise InputError(f"'{study.name}' {problem}. It can have: {choices}.")
+    settings = _Options(seed, **options)
+    blocks, columns, sources = [], [], []
+    present: dict[str, NDArray[np.bool_]] = {}
+    for name in track(dict.fromkeys(names), "Computing features"):
+        kind, _, compute = _REPRESENTATIONS[name]
+        values, meanings, present[kind] = compute(study, evidence, settings)
+        blocks.append(values)
+        columns += [f"{name}:{meaning}" for meaning in meanings]
+        sources += [kind] * len(meanings)
+    if any(map(issparse, blocks)):
+        return Features(hstack(list(map(csr_array, blocks)), "csr"), columns, sources, present)
+    return Features(np.hstack(blocks), columns, sources, present)

@@ -1,0 +1,33 @@
+"""Term word2vec: GO terms and pathways are words, and a protein is a sentence of them."""
+
+import numpy as np
+import pandas as pd
+
+from protlens.artifacts import Parts, artifact
+from protlens.errors import InputError
+from protlens.features.domains import EPOCHS, WINDOW
+from protlens.features.embedding import Embedding, check_dimensions
+from protlens.study import Study
+
+
+def usable_terms(study: Study) -> pd.DataFrame:
+    """The ``terms`` table without the kinds that the labels come from, which give them away."""
+    terms = study.table("terms")
+    return terms[~terms["kind"].isin(study.info.derived_from)]
+
+
+@artifact
+def term_embedding(study: Study, dimensions: int = 256, seed: int = 0) -> Parts:
+    """Skip-gram with the settings of domain word2vec, over ten times as many words."""
+    from protlens.features.skipgram import train
+
+    check_dimensions(dimensions)
+    terms = usable_terms(study)
+    if terms.empty:
+        raise InputError(f"'{study.name}' has no GO terms or pathways apart from its labels' own.")
+    proteins = pd.factorize(terms["accession"])[0]
+    words, ids = pd.factorize(terms["term"], sort=True)
+    text = words[np.argsort(proteins, kind="stable")].astype(np.int32)
+    starts = np.append(0, np.bincount(proteins).cumsum())
+    vectors = train(text, starts, len(ids), dimensions, WINDOW, EPOCHS, seed, subsample=1e-3)
+    return Embedding(ids, vectors).parts()
