@@ -1,0 +1,276 @@
+"""Entropy trees on dense features, grown as Weka's RandomTree grows them.
+
+A feature is binned to 32 levels, so that one vector register scores all of its thresholds. A
+node's samples stay sorted by class, and each class adds its term to the entropy as its run ends:
+the cost does not grow with the number of classes, of which a label powerset has hundreds.
+
+A tree is an array of NODE and one of LEAF. Node 0 only points, on its left, to the root. A
+negative child ``~c`` is a leaf: of class c or, from the number of classes on, of mixed classes,
+which are listed from ``leaves[c - classes]``.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from protlens.models.lanes import WIDTH, fill, find, highest, if_greater, load, n_log_n
+from protlens.models.matrix import batches, spread
+
+Array = NDArray[Any]
+NODE = np.dtype([("feature", "i4"), ("threshold", "f4"), ("left", "i4"), ("right", "i4")])
+LEAF = np.dtype([("klass", "i4"), ("share", "f4"), ("last", "i4")])
+LEAST_GAIN = 1e-4  # bits a sample: anything less is rounding
+# Row b is 1 at each threshold that sends bin b to the left.
+_GOES_LEFT = np.triu(np.ones((WIDTH, WIDTH), np.float32))
+
+kernel = njit(cache=True, nogil=True, error_model="numpy")
+inlined = njit(inline="always")
+
+
+class Bins(NamedTuple):
+    codes: Array  # samples × features: how many of the feature's edges lie below the value
+    edges: Array  # features × WIDTH, rising, padded with infinity
+
+
+def binned(values: Array) -> Bins:
+    """Bins of about equal counts. A feature with few values gets a bin for each."""
+    bins = Bins(np.empty(values.shape, np.uint8), np.empty((values.shape[1], WIDTH), np.float32))
+
+    def cut(part: range) -> None:
+        columns = np.array(values[:, part.start : part.stop].T, order="C")
+        columns.sort()
+        _edges(columns, bins.edges[part.start : part.stop])
+
+    spread(cut, batches(values.shape[1], 64))
+    spread(lambda part: _encode(values, part.start, part.stop, *bins), batches(len(values)))
+    return bins
+
+
+@kernel
+def _edges(ordered: Array, edges: Array) -> None:
+    size = ordered.shape[1]
+    edges[:] = np.inf
+    for feature in range(len(ordered)):
+        column = ordered[feature]
+        steps = 0
+        for i in range(1, size):
+            steps += column[i] > column[i - 1]
+        used = last = 0
+        for i in range(1, size):
+            if column[i] > column[i - 1]:
+                if steps < WIDTH - used or (i - last) * (WIDTH - used) >= size - last:
+                    edges[feature, used] = between(column[i - 1], column[i])
+                    used, last = used + 1, i
+                steps -= 1
+
+
+@kernel
+def _encode(values: Array, start: int, stop: int, codes: Array, edges: Array) -> None:
+    for row in range(start, stop):
+        for feature in range(values.shape[1]):
+            below = if_greater(values[row, feature], load(edges, feature * WIDTH), 1, 0)
+            codes[row, feature] = find(below, 0)
+
+
+@inlined
+def between(low: Any, high: Any) -> Any:
+    """A float32 threshold t with low <= t < high."""
+    middle = np.float32(low / 2 + high / 2)
+    return middle if middle < high else np.float32(low)
+
+
+@inlined
+def draw(state: Any, limit: int) -> tuple[Any, int]:
+    """The next state of Knuth's MMIX generator, and from it an integer below the limit."""
+    state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+    return state, np.int64(((state >> np.uint64(32)) * np.uint64(limit)) >> np.uint64(32))
+
+
+@kernel
+def bagged(size: int, bootstrap: bool, state: Any) -> tuple[Any, Array]:
+    """How many times each training sample counts in one tree."""
+    times = np.full(size, 0 if bootstrap else 1, np.int32)
+    for _ in range(size if bootstrap else 0):
+        state, sample = draw(state, size)
+        times[sample] += 1
+    return state, times
+
+
+@inlined
+def attach(nodes: Array, slot: int, child: int) -> None:
+    """Slot 2n is the left of node n, and 2n + 1 its right."""
+    if slot & 1:
+        nodes[slot >> 1].right = child
+    else:
+        nodes[slot >> 1].left = child
+
+
+@kernel
+def grow(
+    bins: Bins,
+    width: int,
+    rows: Array,
+    y: Array,
+    tries: int,
+    max_depth: int,
+    bootstrap: bool,
+    seed: Any,
+) -> tuple[Array, Array, Array]:
+    """One tree's nodes, leaves and each node's gain. The rows come sorted by their class, y."""
+    codes, stride = bins.codes.reshape(-1), bins.codes.shape[1]
+    state, times = bagged(len(rows), bootstrap, seed)
+    drawn = np.flatnonzero(times)
+    size, classes = len(drawn), y[-1] + 1
+    # Two copies of the samples: a node at an even depth splits into the second, and back again.
+    offset, klass = np.empty(2 * size + 1, np.uint64), np.empty(2 * size + 1, np.int32)
+    weight = np.empty(2 * size + 1, np.float32)
+    for i, sample in enumerate(drawn):
+        offset[i], klass[i], weight[i] = rows[sample] * stride, y[sample], times[sample]
+    nodes, gains = np.zeros(size + 1, NODE), np.zeros(size + 1, np.float32)
+    leaves = np.empty(size, LEAF)
+    nodes[0].threshold = np.inf
+    node_count, leaf_count = 1, 0
+    features = np.arange(width).astype(np.uint32)
+    run_end, run_weight = np.empty(size + 1, np.uint64), np.empty(size + 1, np.float32)
+    stack = np.empty((size + 1, 4), np.int64)
+    stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3] = 0, size, 0, 0
+    pending = 1
+    one = np.uint64(1)
+    while pending:
+        pending -= 1
+        start, end = np.uint64(stack[pending, 0]), np.uint64(stack[pending, 1])
+        slot, depth = stack[pending, 2], stack[pending, 3]
+        if klass[start] == klass[end - one]:
+            attach(nodes, slot, ~klass[start])
+            continue
+        runs, total, running = np.uint64(0), np.float32(0), np.float32(0)
+        for i in range(start, end):
+            running += weight[i]
+            total += weight[i]
+            run_end[runs], run_weight[runs] = i + one, running
+            ends = (i + one == end) | (klass[i + one] != klass[i])
+            runs += np.uint64(ends)
+            running *= np.float32(not ends)
+
+        # Of two samples, every feature that differs gives the same gain.
+        wanted = 1 if end - start == 2 else tries
+        best, best_feature, best_bin, gain = np.float32(0), -1, 0, np.float32(0)
+        for tried in range(width if depth < max_depth else 0):
+            if tried >= wanted:
+                if best_feature >= 0:
+                    break
+                if tried == wanted and _identical(codes, offset, start, end, width):
+                    break
+            state, pick = draw(state, width - tried)
+            feature = features[tried + pick]
+            features[tried + pick], features[tried] = features[tried], feature
+            left, score, i = fill(0), fill(0), start
+            for run in range(runs):
+                part = load(_GOES_LEFT, codes[offset[i] + feature] * WIDTH) * weight[i]
+                i += one
+                # A class of one sample adds the same entropy on either side.
+                if i < run_end[run]:
+                    while i < run_end[run]:
+                        part = (
+                            part + load(_GOES_LEFT, codes[offset[i] + feature] * WIDTH) * weight[i]
+                        )
+                        i += one
+                    score = score + (n_log_n(part) + n_log_n(run_weight[run] - part))
+                left = left + part
+            score = score - (n_log_n(left) + n_log_n(total - left))
+            top = highest(score)
+            if best_feature < 0:
+                # The last threshold sends everything left: its score is that of no split.
+                unsplit = highest(
+                    if_greater(load(_GOES_LEFT, (WIDTH - 1) * WIDTH), 0, score, -np.inf)
+                )
+                best, gain = unsplit + np.float32(LEAST_GAIN) * total, -unsplit
+            if top > best:
+                best, best_feature, best_bin = top, np.int64(feature), find(score, top)
+
+        if best_feature < 0:
+            attach(nodes, slot, ~(classes + leaf_count))
+            for run in range(runs):
+                leaf = leaves[leaf_count]
+                leaf.klass, leaf.share = klass[run_end[run] - one], run_weight[run] / total
+                leaf.last = run + one == runs
+                leaf_count += 1
+            continue
+        column = np.uint64(best_feature)
+        lefts, next_bin = 0, WIDTH
+        for i in range(start, end):
+            code = codes[offset[i] + column]
+            lefts += code <= best_bin
+            next_bin = min(next_bin, code if code > best_bin else WIDTH)
+        first = np.int64(start) + (-size if depth & 1 else size)
+        to_left, to_right = first, first + lefts
+        for i in range(start, end):
+            goes_left = np.int64(codes[offset[i] + column] <= best_bin)
+            to = np.uint64(to_right + goes_left * (to_left - to_right))
+            offset[to], klass[to], weight[to] = offset[i], klass[i], weight[i]
+            to_left, to_right = to_left + goes_left, to_right + 1 - goes_left
+        attach(nodes, slot, node_count)
+        node, edges = nodes[node_count], bins.edges
+        node.feature = best_feature
+        # Halfway across the bins that the node's samples leave empty.
+        node.threshold = between(edges[best_feature, best_bin], edges[best_feature, next_bin - 1])
+        gains[node_count] = gain + best
+        for side in (1, 0):
+            stack[pending, 0] = to_left if side else first
+            stack[pending, 1] = to_right if side else to_left
+            stack[pending, 2], stack[pending, 3] = 2 * node_count + side, depth + 1
+            pending += 1
+        node_count += 1
+    return nodes[:node_count].copy(), leaves[:leaf_count].copy(), gains[:node_count].copy()
+
+
+@kernel
+def _identical(codes: Array, offset: Array, start: Any, end: Any, width: int) -> bool:
+    for i in range(start, end):
+        differs = False
+        for feature in range(np.uint64(width)):
+            differs |= codes[offset[i] + feature] != codes[offset[start] + feature]
+        if differs:
+            return False
+    return True
+
+
+@inlined
+def add_leaf(votes: Array, row: int, child: int, leaves: Array, first_leaf: int) -> None:
+    if ~child < votes.shape[1]:
+        votes[row, ~child] += 1
+        return
+    at = first_leaf + ~child - votes.shape[1]
+    while True:
+        votes[row, leaves[at].klass] += leaves[at].share
+        if leaves[at].last:
+            return
+        at += 1
+
+
+@kernel
+def vote(values: Array, nodes: Array, leaves: Array, starts: Array, votes: Array) -> None:
+    """Add to ``votes`` the class shares of the trees that begin at ``starts`` (node, leaf)."""
+    at = np.empty(len(values), np.int32)
+    moving = np.empty(len(values) + 1, np.uint32)
+    for tree in range(len(starts)):
+        own = nodes[starts[tree, 0] :]
+        at[:] = own[0].left
+        count = len(values) if own[0].left >= 0 else 0
+        for row in range(count):
+            moving[row] = row
+        # All rows step down together, without a branch, so that their memory reads overlap.
+        while count:
+            still = 0
+            for i in range(count):
+                row = moving[i]
+                node = own[np.uint32(at[row])]
+                right = values[row, np.uint32(node.feature)] > node.threshold
+                child = node.left + right * (node.right - node.left)
+                at[row], moving[still] = child, row
+                still += child >= 0
+            count = still
+        for row in range(len(values)):
+            add_leaf(votes, row, at[row], leaves, starts[tree, 1])
