@@ -1,0 +1,1 @@
+"""Finding similar sequences, and the families that they form."""

@@ -1,0 +1,94 @@
+"""Gapped alignment: a quick X-drop extension from an anchor, and PyOpal's Smith-Waterman."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from protlens.homology.scoring import END, GAP_EXTEND, GAP_OPEN, MATRIX, SCORES, Codes
+
+_DROP = 65  # BLAST's final X-drop of 25 bits
+_MAX_BAND = 300  # inside a repeat, every diagonal would stay within the drop
+
+# A cell holds score, identities and columns in one number, so that no traceback is needed.
+_SCORE, _IDENTITY = 1 << 42, 1 << 21
+_PAIRS = SCORES.astype(np.int64) * _SCORE + np.eye(64, dtype=np.int64) * _IDENTITY + 1
+_OPEN, _EXTEND = 1 - GAP_OPEN * _SCORE, 1 - GAP_EXTEND * _SCORE
+_DEAD = -(1 << 61)
+
+# score, identities, columns, query start, query stop, target start, target stop
+Alignment = tuple[int, int, int, int, int, int, int]
+
+
+@njit(cache=True, nogil=True)
+def extend(
+    queries: Codes, here: int, targets: Codes, there: int, bounds: tuple[int, int], rows: NDArray
+) -> Alignment:
+    """The best alignment through the anchor, which lies in the target within ``bounds``.
+
+    ``rows`` is scratch space: 2 × (the longest target + 2).
+    """
+    back, up, left = _one_way(queries, here - 1, targets, there - 1, there - bounds[0], -1, rows)
+    on, down, right = _one_way(queries, here, targets, there, bounds[1] - there, 1, rows)
+    score, rest = divmod(back + on, _SCORE)
+    identities, columns = divmod(rest, _IDENTITY)
+    return score, identities, columns, here - up, here + down, there - left, there + right
+
+
+@njit(cache=True, nogil=True)
+def _one_way(
+    queries: Codes, here: int, targets: Codes, there: int, width: int, step: int, rows: NDArray
+) -> tuple[int, int, int]:
+    """Gotoh's recurrence over the cells within the drop of the best (Altschul et al. 1997)."""
+    above, gapped = rows[0], rows[1]
+    best = best_row = best_column = row = first = 0
+    last = min(width, _DROP - GAP_OPEN)
+    for column in range(last + 1):
+        above[column], gapped[column] = _OPEN + (column - 1) * _EXTEND, _DEAD
+    above[0] = 0
+    while first <= last and queries[here + step * row] != END:
+        pairs = _PAIRS[queries[here + step * row]]
+        row += 1
+        # The band's right edge moves on by a match, or faster while a gap stays alive.
+        stop = min(last + 4, width)
+        for column in range(last + 1, stop + 1):
+            above[column] = gapped[column] = _DEAD
+        diagonal = across = top = _DEAD
+        for column in range(first, stop + 1):
+            at = np.uint64(column)
+            gapped[at] = down = max(gapped[at] + _EXTEND, above[at] + _OPEN)
+            cell = max(diagonal + pairs[targets[np.uint64(there + step * (column - 1))]], down)
+            diagonal, above[at] = above[at], max(cell, across)
+            across, top = max(across + _EXTEND, cell + _OPEN), max(top, cell)
+        if top > best:
+            best, best_row, best_column = top, row, first
+            while above[best_column] != top:
+                best_column += 1
+        floor, last = best - _DROP * _SCORE, stop
+        while first <= last and above[first] < floor:
+            first += 1
+        while last >= first and above[last] < floor:
+            last -= 1
+        while last - first > _MAX_BAND:
+            first, last = (first + 1, last) if above[first] < above[last] else (first, last - 1)
+    return best, best_row, best_column
+
+
+def smith_waterman(query: bytes, targets: Sequence[bytes]) -> list[Alignment]:
+    """The optimal local alignment with each target."""
+    import pyopal
+
+    aligner = pyopal.Aligner(MATRIX, gap_open=GAP_OPEN, gap_extend=GAP_EXTEND)
+    return [
+        (
+            result.score,
+            result.alignment.count("M"),
+            len(result.alignment),
+            result.query_start,
+            result.query_end + 1,
+            result.target_start,
+            result.target_end + 1,
+        )
+        for result in aligner.align(query, pyopal.Database(targets), mode="full")
+    ]

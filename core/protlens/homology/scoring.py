@@ -1,0 +1,98 @@
+"""How residues are coded, how alignments are scored, and which scores are significant."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+from scoring_matrices import ScoringMatrix
+
+Codes = NDArray[np.uint8]
+
+MATRIX = "BLOSUM62"
+GAP_OPEN, GAP_EXTEND = 12, 1  # a gap of n costs 11 + n, as in BLAST
+LAMBDA, K = 0.267, 0.041  # Karlin-Altschul parameters for that scoring
+MAX_EVALUE = 1e-3
+
+# A code's low four bits are its group in the 10-letter alphabet of Murphy et al. (2000).
+_GROUPS = ("LVIM", "C", "A", "G", "ST", "P", "FYW", "EDNQ", "KR", "H", "X")
+_LETTERS = "".join(_GROUPS)
+_CODES = np.array([g + 16 * m for g, group in enumerate(_GROUPS) for m in range(len(group))])
+UNKNOWN = len(_GROUPS) - 1  # X, and any letter outside the twenty
+END = 63  # stands between sequences
+MARGIN = 32  # ENDs before the first and after the last, so that windows need no bounds check
+
+_ENCODE = np.full(256, UNKNOWN, np.uint8)
+_ENCODE[list(_LETTERS.encode())] = _ENCODE[list(_LETTERS.lower().encode())] = _CODES
+_ENCODE[0] = END
+_DECODE = np.zeros(256, np.uint8)
+_DECODE[_CODES] = list(_LETTERS.encode())
+
+SCORES = np.full((64, 64), -1000, np.int16)
+_blosum = ScoringMatrix.from_name(MATRIX)
+SCORES[np.ix_(_CODES, _CODES)] = [[_blosum[a, b] for b in _LETTERS] for a in _LETTERS]
+
+# Residues per thousand in _LETTERS (Robinson and Robinson 1991), and BLOSUM62's λ at them.
+_BACKGROUND = (
+    np.array([90, 64, 51, 22, 19, 78, 74, 71, 58, 52, 39, 32, 13, 63, 54, 45, 43, 57, 51, 22, 0])
+    / 998
+)
+_UNGAPPED_LAMBDA = 0.3176
+_PSEUDOCOUNTS = 30
+
+
+@dataclass(frozen=True)
+class Chains:
+    """Sequences end to end. Number i is ``codes[starts[i] : starts[i + 1] - 1]``."""
+
+    codes: Codes
+    starts: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, sequences: Sequence[str]) -> Self:
+        margin = "\0" * MARGIN
+        text = "\0".join([margin, *sequences, margin]).encode("ascii", "replace")
+        codes = np.frombuffer(text.translate(_ENCODE.tobytes()), np.uint8)
+        return cls(codes, np.cumsum([MARGIN + 1, *(len(sequence) + 1 for sequence in sequences)]))
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    @property
+    def lengths(self) -> NDArray[np.int64]:
+        return np.diff(self.starts) - 1
+
+    def letters(self, start: int, stop: int) -> bytes:
+        return _DECODE[self.codes[start:stop]].tobytes()
+
+
+@njit(cache=True, nogil=True)
+def composition_factor(first: Codes, second: Codes) -> float:
+    """How much of a score between these stretches their composition leaves to be explained.
+
+    It is their own λ over the usual one (Schäffer et al. 2001), at most 1, and 0 for repeats
+    that would match in any register.
+    """
+    counts = np.zeros((2, 64))
+    for code in first:
+        counts[0, code] += 1
+    for code in second:
+        counts[1, code] += 1
+    chance = np.zeros(16)  # of each score from -4 to 11, between residues drawn at random
+    for i, a in enumerate(_CODES):
+        for j, b in enumerate(_CODES):
+            chance[SCORES[a, b] + 4] += (counts[0, a] + _PSEUDOCOUNTS * _BACKGROUND[i]) * (
+                counts[1, b] + _PSEUDOCOUNTS * _BACKGROUND[j]
+            )
+    low, high = 0.0, 1.0
+    for _ in range(8):  # λ solves Σ chance × exp(λ × score) = 1
+        factor = (low + high) / 2
+        base, excess = np.exp(factor * _UNGAPPED_LAMBDA), 0.0
+        power = base**-4
+        for weight in chance:
+            excess += weight * (power - 1)
+            power *= base
+        low, high = (low, factor) if excess > 0 else (factor, high)
+    return low
