@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from protlens.cli import studies
+from protlens.cli import app, build, snapshot, sql, studies
 from protlens.errors import ProtLensError
 
 cli = typer.Typer(
@@ -18,7 +18,11 @@ cli = typer.Typer(
     pretty_exceptions_enable=False,
 )
 cli.callback()(lambda: None)
+cli.command("app")(app.command)
 cli.command("studies")(studies.command)
+cli.command("sql")(sql.command)
+cli.command("snapshot")(snapshot.command)
+cli.command("build")(build.command)
 
 
 def main() -> None:

@@ -1,0 +1,61 @@
+"""``protlens app``"""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from protlens.errors import InputError
+
+
+def command(
+    port: Annotated[int | None, typer.Option(min=1, max=65535, help="[default: 8501]")] = None,
+    public: Annotated[
+        bool, typer.Option("--public", help="Let visitors browse, predict and query, but no more.")
+    ] = False,
+    address: Annotated[
+        str, typer.Option(help="Where to listen. Any address but loopback implies --public.")
+    ] = "127.0.0.1",
+    browser: Annotated[bool, typer.Option(help="Open the dashboard in a browser.")] = True,
+) -> None:
+    """Serve the dashboard."""
+    from protlens import hosting
+    from protlens.settings import RESOURCES
+
+    port = _free_port(address, [port] if port else list(range(8501, 8601)))
+    public = public or not hosting.is_loopback(address)
+    if public:
+        os.environ["PROTLENS_PUBLIC"] = "1"
+    hosting.adopt_prebuilt()
+    hosting.warm_up()
+
+    from streamlit.web.cli import main
+
+    host = "localhost" if address in ("0.0.0.0", "::") else address
+    url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    print(f"ProtLens{' (public)' * public} is at {url}. Ctrl-C stops it.", file=sys.stderr)
+    options = [
+        f"--server.address={address}",
+        f"--server.port={port}",
+        "--logger.hideWelcomeMessage=true",
+    ]
+    if public or not browser:
+        options.append("--server.headless=true")
+    main(["run", str(RESOURCES / "app.py"), *options], prog_name="streamlit")
+
+
+def _free_port(address: str, ports: list[int]) -> int:
+    import socket
+
+    family = socket.AF_INET6 if ":" in address else socket.AF_INET
+    for port in ports:
+        try:
+            socket.create_server((address, port), family=family).close()
+        except OSError as error:
+            cause = os.strerror(error.errno) if (error.errno or 0) > 0 else "no such address"
+        else:
+            return port
+    raise InputError(
+        f"Cannot listen on {address}, port {port} ({cause}). Choose another --port or --address."
+    )

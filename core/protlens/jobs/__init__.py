@@ -1,0 +1,22 @@
+"""Jobs: ``function(study, **params)`` in a process of its own, which outlives whoever started it.
+
+A job keeps nothing but artifacts, so resuming it is running it again. Its state is a folder of
+small files, which can be read while the database is busy.
+"""
+
+from protlens.jobs.control import cancel, clear, describe, resume, start
+from protlens.jobs.state import EXPERIMENTS, PAGES, Job, Task, find, listing
+
+__all__ = [
+    "EXPERIMENTS",
+    "PAGES",
+    "Job",
+    "Task",
+    "cancel",
+    "clear",
+    "describe",
+    "find",
+    "listing",
+    "resume",
+    "start",
+]

@@ -1,0 +1,127 @@
+"""The child process of ``sandbox``: a request on standard input, the result on standard output."""
+
+import csv
+import io
+import json
+import os
+import sys
+import threading
+from typing import Any, NoReturn
+
+import duckdb
+
+from protlens import spreadsheet
+from protlens.errors import StoreError
+from protlens.store import database, sandbox
+
+_BATCH = 10_000  # rows
+_READING = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
+
+
+def _end(status: int, message: str = "") -> NoReturn:
+    sys.stdout.buffer.flush()
+    os.write(2, message.encode(errors="replace"))
+    os._exit(status)
+
+
+def _confine(connection: database.Connection, megabytes: int) -> None:
+    connection.execute(
+        f"""
+        SET memory_limit = '{megabytes * 0.6:.0f}MB';
+        SET temp_directory = '';
+        SET enable_progress_bar = false;
+        SET python_enable_replacements = false;
+        SET autoinstall_known_extensions = false;
+        SET autoload_known_extensions = false;
+        SET enable_external_access = false;
+        -- Without this the database's own file and its log stay open to COPY and read_blob.
+        SET disabled_filesystems = 'LocalFileSystem';
+        SET lock_configuration = true;
+        """
+    )
+
+
+def _relation(connection: database.Connection, query: str) -> duckdb.DuckDBPyRelation:
+    statements = connection.extract_statements(query)
+    if not statements:
+        _end(sandbox.REFUSED, "The query is empty.")
+    # For a clear message only: a SELECT can hide a write, which the connection then refuses.
+    # PIVOT is parsed into a CREATE of its own, which has no text, and a SELECT.
+    if any(s.type not in _READING and s.query.strip() for s in statements[:-1]) or (
+        statements[-1].type not in _READING
+    ):
+        _end(sandbox.REFUSED, "Queries are read-only: start with SELECT, FROM, WITH or DESCRIBE.")
+    return connection.sql(query)
+
+
+def _send(data: Any, request: dict[str, Any], sent: int) -> int:
+    # The parent holds all of it, and a page then a few copies.
+    if sent + len(data) > (request["megabytes"] << 20) / 8:
+        _end(sandbox.TOO_LARGE)
+    sys.stdout.buffer.write(data)
+    return sent + len(data)
+
+
+def _arrow(relation: duckdb.DuckDBPyRelation, request: dict[str, Any]) -> bool:
+    import pyarrow as pa
+
+    limit = request["rows"]
+    result = relation.limit(limit + 1).to_arrow_table()
+    sink = pa.BufferOutputStream()
+    with pa.ipc.new_stream(sink, result.schema) as stream:
+        stream.write_table(result.slice(0, limit))
+    _send(sink.getvalue(), request, 0)
+    return len(result) > limit
+
+
+def _tsv(relation: duckdb.DuckDBPyRelation, request: dict[str, Any]) -> bool:
+    def lines(rows: list[Any]) -> bytes:
+        text = io.StringIO()
+        csv.writer(text, delimiter="\t", lineterminator="\n").writerows(rows)
+        return text.getvalue().encode()
+
+    sent = _send(lines([map(spreadsheet.safe, relation.columns)]), request, 0)
+    # DuckDB writes every type as its shell does, and Python needs no module to hold it.
+    cells = relation.project(
+        ", ".join(
+            f"regexp_replace(#{n}::VARCHAR, '{spreadsheet.FORMULA}', '''\\0')"
+            if kind.id in ("varchar", "enum")
+            else f"#{n}::VARCHAR"
+            for n, kind in enumerate(relation.types, 1)
+        )
+    )
+    left = request["rows"]
+    while left and (rows := cells.fetchmany(min(_BATCH, left))):
+        sent = _send(lines(rows), request, sent)
+        left -= len(rows)
+    return not left and cells.fetchone() is not None
+
+
+def main() -> None:
+    request = json.load(sys.stdin.buffer)
+    try:
+        with database.reading() as connection:
+            stored = {name for (name,) in connection.sql("SELECT study FROM studies").fetchall()}
+            if database.writable() and not stored.issuperset(request["studies"]):
+                _end(sandbox.NO_STUDIES)
+            # DuckDB releases the interpreter's lock while it works, so the timer fires regardless.
+            threading.Timer(request["seconds"], os._exit, [sandbox.TOO_SLOW]).start()
+            _confine(connection, request["megabytes"])
+            try:
+                write = _arrow if request["form"] == "arrow" else _tsv
+                cut = write(_relation(connection, request["query"]), request)
+            except (duckdb.OutOfMemoryException, MemoryError):
+                _end(sandbox.TOO_LARGE)
+            except duckdb.PermissionException:
+                _end(sandbox.REFUSED, "Queries cannot use files, extensions or the network.")
+            except (duckdb.IOException, duckdb.SerializationException, duckdb.FatalException):
+                raise
+            except Exception as error:
+                _end(sandbox.REFUSED, str(error))
+            _end(sandbox.CUT if cut else 0)
+    except StoreError as error:
+        _end(sandbox.NO_STORE, str(error))
+
+
+if __name__ == "__main__":
+    main()

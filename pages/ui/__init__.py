@@ -1,0 +1,24 @@
+"""What the pages share. A page's first call is ``study()`` or ``public()``."""
+
+from pages.ui.display import chart, link, protein_url, table
+from pages.ui.markup import guarded, text
+from pages.ui.navigation import about, public, study, study_name
+from pages.ui.work import job_of, need, ready, start, watch
+
+__all__ = [
+    "about",
+    "chart",
+    "guarded",
+    "job_of",
+    "link",
+    "need",
+    "protein_url",
+    "public",
+    "ready",
+    "start",
+    "study",
+    "study_name",
+    "table",
+    "text",
+    "watch",
+]

@@ -1,0 +1,161 @@
+"""The menu, and the heading and choice of study above every page."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import streamlit as st
+
+from pages.ui import work
+from pages.ui.markup import guarded, text
+from pages.ui.session import is_visitor
+from protlens import catalog, hosting
+from protlens.store import studies
+from protlens.study import Info, Study
+
+FOLDER = Path(__file__).resolve().parents[1]
+DEFAULT_STUDY = "human-membrane"
+
+
+class Entry(NamedTuple):
+    file: str  # in pages/, and the page's address
+    title: str
+    icon: str
+    purpose: str
+    per_study: bool = True
+    owner_only: bool = False
+
+
+MENU = {
+    "": [
+        Entry("overview", "Overview", "home", "", per_study=False),
+        Entry("predict", "Predict", "biotech", "Labels for your own sequences, genes or domains."),
+    ],
+    "Explore": [
+        Entry("protein", "Protein", "genetics", "What is known and predicted of one protein."),
+        Entry("map", "Map", "scatter_plot", "Proteins that look alike to a model lie together."),
+        Entry("discovery", "Discovery", "lightbulb", "Predictions that the annotation lacks."),
+        Entry("dataset", "Dataset", "dataset", "The proteins, labels and evidence of a study."),
+    ],
+    "Evaluate": [
+        Entry("evaluation", "Evaluation", "verified", "How far to trust a method, label by label."),
+        Entry("leaderboard", "Leaderboard", "leaderboard", "Every method on the same proteins."),
+        Entry("papers", "Papers", "menu_book", "The two papers, reproduced.", per_study=False),
+        Entry("experiment", "Experiment", "science", "Score a method of your own choosing."),
+    ],
+    "Data": [
+        Entry("sql", "SQL", "database", "Ask the database your own questions.", per_study=False),
+        Entry("import", "Import", "upload", "Make a study of your own proteins.", False, True),
+        Entry("jobs", "Jobs", "manage_history", "Work that goes on when the tab closes.", False),
+    ],
+}
+
+
+def run() -> None:
+    """Draw the menu and the page that the address asks for."""
+    st.set_page_config(page_icon=str(FOLDER / "ui" / "icon.svg"), layout="wide")
+    st.logo(FOLDER / "ui" / "logo.svg", size="large", icon_image=FOLDER / "ui" / "icon.svg")
+    page, entry = _menu()
+    st.set_page_config(page_title=f"{entry.title} · ProtLens")
+    st.html(FOLDER / "ui" / "style.css")
+    with guarded():
+        heading = st.container(horizontal=True, vertical_alignment="bottom")
+        if entry.purpose:
+            with heading.container(gap=None):
+                st.title(entry.title, anchor=False)
+                st.caption(entry.purpose)
+        if entry.file != "jobs":  # it has to work while the database does not
+            _start_up()
+        if entry.per_study:
+            with heading.container(horizontal=True, width="content", wrap=False):
+                _choose_study()
+        page.run()
+
+
+def _menu() -> tuple[st.Page, Entry]:
+    entries, sections = {}, {}
+    for section, listed in MENU.items():
+        shown = [
+            entry
+            for entry in listed
+            if (FOLDER / f"{entry.file}.py").exists() and not (entry.owner_only and is_visitor())
+        ]
+        entries |= {entry.title: entry for entry in shown}
+        sections[section] = [
+            st.Page(
+                FOLDER / f"{entry.file}.py",
+                title=entry.title,
+                icon=f":material/{entry.icon}:",
+                default=entry.file == "overview",
+            )
+            for entry in shown
+        ]
+    page = st.navigation(sections, expanded=True)
+    st.session_state["has_menu"] = True
+    return page, entries[page.title]
+
+
+def _require_menu() -> None:
+    """Until a server has drawn the menu once, Streamlit runs a file of pages/ without app.py."""
+    if "has_menu" not in st.session_state:
+        _menu()
+        st.rerun()
+
+
+@st.cache_resource(show_spinner="Opening the database", ttl="10m")
+def _start_up() -> None:
+    hosting.adopt_prebuilt()
+    hosting.warm_up()
+
+
+def choices() -> dict[str, Info]:
+    """The studies on offer, the default first. A visitor cannot make the server download one."""
+    offered = catalog.available()
+    if is_visitor():
+        offered = {name: offered[name] for name in [*catalog.BUNDLED, *studies.names()]}
+    return {DEFAULT_STUDY: offered[DEFAULT_STUDY]} | offered
+
+
+def _choose_study() -> None:
+    offered = choices()
+    asked = st.query_params.get("study")
+    if asked and asked not in offered and "study" not in st.session_state:
+        st.toast(f"There is no study called {text(asked)} here.", icon=":material/error:")
+    name = st.selectbox(
+        "Study",
+        list(offered),
+        key="study",
+        bind="query-params",
+        label_visibility="collapsed",
+        icon=":material/folder_open:",
+        width=205,
+    )
+    with st.popover("Label source", icon=":material/info:"):
+        st.markdown(f"**{text(offered[name].title)}**")
+        about(offered[name])
+
+
+def about(info: Info) -> None:
+    """Where a study's labels come from, and how they differ from a paper's."""
+    st.markdown(text(info.label_source or "The source of these labels was not recorded."))
+    if info.caveats:
+        st.markdown(text(info.caveats))
+    if info.releases:
+        st.caption(text(" · ".join(f"{name} {value}" for name, value in info.releases.items())))
+
+
+def public() -> bool:
+    """Whether this is a visitor, who may not import, delete, fetch or start experiments."""
+    _require_menu()
+    return is_visitor()
+
+
+def study_name() -> str:
+    _require_menu()
+    return st.session_state.get("study") or DEFAULT_STUDY
+
+
+def study(name: str | None = None) -> Study:
+    """The study in the address, or the one named. The page stops here until it is stored."""
+    _require_menu()
+    name = name or study_name()
+    return work.need_study(name)
