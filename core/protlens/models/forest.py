@@ -17,7 +17,8 @@ class Forest(BaseClassifier):
     """Weka's RandomForest: bootstrap samples, entropy, and unpruned trees.
 
     A split tries ``max_features`` features, by default int(log2 p) + 1, and then more until one
-    gains. Dense features are binned to 32 levels; sparse ones are not. All cores are used, and the
+    gains. A dense feature is binned to 240 levels, and a split tries every 16th of them from a
+    random start. A sparse feature is tried at every value. All cores are used, and the
     result does not depend on their number. ``feature_importances_`` is each feature's share of the
     information gained.
 

@@ -1,4 +1,4 @@
-"""A Numba type of 32 floats that stays in vector registers, and the operations on it.
+"""A Numba type of 16 floats that stays in vector registers, and the operations on it.
 
 Numba vectorises neither a running arg-max nor an accumulator that outlives a loop. These are plain
 LLVM vector instructions without fast-math, so every processor gives the same bits.
@@ -13,7 +13,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
-WIDTH = 32
+WIDTH = 16
 _FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
 _INTS = ir.VectorType(ir.IntType(32), WIDTH)
 # log2(1 + t) / t on [0, 1], highest power first: a least-squares fit, good to 5e-5 in log2.
@@ -85,7 +85,7 @@ def if_greater(_: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
 @intrinsic
 def highest(_: Any, lanes: Any) -> Any:
     def emit(builder: Any, vector: Any) -> Any:
-        for half in (16, 8, 4, 2, 1):
+        for half in (8, 4, 2, 1):
             index = ir.VectorType(ir.IntType(32), half)
             low = builder.shuffle_vector(vector, vector, index(list(range(half))))
             high = builder.shuffle_vector(vector, vector, index(list(range(half, 2 * half))))

@@ -54,6 +54,10 @@ class Matrix:
     def __len__(self) -> int:
         return self.values.shape[0]
 
+    @property
+    def narrowed(self) -> bool:
+        return self.width < self.values.shape[1]
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Matrix, (self.values,), {"width": self.width}
 

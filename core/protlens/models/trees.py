@@ -1,8 +1,8 @@
 """Entropy trees on dense features, grown as Weka's RandomTree grows them.
 
-A feature is binned to 32 levels, so that one vector register scores all of its thresholds. A
-node's samples stay sorted by class, and each class adds its term to the entropy as its run ends:
-the cost does not grow with the number of classes, of which a label powerset has hundreds.
+A feature is binned to 240 levels. A split tries every 16th, from a random start, so that one vector
+scores them all. A node's samples stay sorted by class, and each class adds its term to the entropy
+as its run ends: the cost does not grow with the number of classes, which may be hundreds.
 
 A tree is an array of NODE and one of LEAF. Node 0 only points, on its left, to the root. A
 negative child ``~c`` is a leaf: of class c or, from the number of classes on, of mixed classes,
@@ -22,7 +22,9 @@ Array = NDArray[Any]
 NODE = np.dtype([("feature", "i4"), ("threshold", "f4"), ("left", "i4"), ("right", "i4")])
 LEAF = np.dtype([("klass", "i4"), ("share", "f4"), ("last", "i4")])
 LEAST_GAIN = 1e-4  # bits a sample: anything less is rounding
-# Row b is 1 at each threshold that sends bin b to the left.
+LEVELS = WIDTH * (WIDTH - 1)
+_EXTRA_TRIES = 64  # beyond every feature once: with few features, another start may still split
+# Row r is 1 at the thresholds from the rth on, which send left a value that has r below it.
 _GOES_LEFT = np.triu(np.ones((WIDTH, WIDTH), np.float32))
 
 kernel = njit(cache=True, nogil=True, error_model="numpy")
@@ -31,12 +33,12 @@ inlined = njit(inline="always")
 
 class Bins(NamedTuple):
     codes: Array  # samples × features: how many of the feature's edges lie below the value
-    edges: Array  # features × WIDTH, rising, padded with infinity
+    edges: Array  # features × 256: LEVELS − 1 that rise or repeat, then infinity
 
 
 def binned(values: Array) -> Bins:
-    """Bins of about equal counts. A feature with few values gets a bin for each."""
-    bins = Bins(np.empty(values.shape, np.uint8), np.empty((values.shape[1], WIDTH), np.float32))
+    """Bins of about equal counts. A feature with few values gets a bin for each, spread out."""
+    bins = Bins(np.empty(values.shape, np.uint8), np.empty((values.shape[1], 256), np.float32))
 
     def cut(part: range) -> None:
         columns = np.array(values[:, part.start : part.stop].T, order="C")
@@ -44,7 +46,7 @@ def binned(values: Array) -> Bins:
         _edges(columns, bins.edges[part.start : part.stop])
 
     spread(cut, batches(values.shape[1], 64))
-    spread(lambda part: _encode(values, part.start, part.stop, *bins), batches(len(values)))
+    spread(lambda part: _encode(values, part.start, part.stop, *bins), batches(len(values), 64))
     return bins
 
 
@@ -52,6 +54,7 @@ def binned(values: Array) -> Bins:
 def _edges(ordered: Array, edges: Array) -> None:
     size = ordered.shape[1]
     edges[:] = np.inf
+    found = np.empty(LEVELS, np.float32)
     for feature in range(len(ordered)):
         column = ordered[feature]
         steps = 0
@@ -60,18 +63,23 @@ def _edges(ordered: Array, edges: Array) -> None:
         used = last = 0
         for i in range(1, size):
             if column[i] > column[i - 1]:
-                if steps < WIDTH - used or (i - last) * (WIDTH - used) >= size - last:
-                    edges[feature, used] = between(column[i - 1], column[i])
+                if steps < LEVELS - used or (i - last) * (LEVELS - used) >= size - last:
+                    found[used] = between(column[i - 1], column[i])
                     used, last = used + 1, i
                 steps -= 1
+        for level in range(LEVELS - 1 if used else 0):
+            edges[feature, level] = found[level * used // (LEVELS - 1)]
 
 
 @kernel
 def _encode(values: Array, start: int, stop: int, codes: Array, edges: Array) -> None:
-    for row in range(start, stop):
-        for feature in range(values.shape[1]):
-            below = if_greater(values[row, feature], load(edges, feature * WIDTH), 1, 0)
-            codes[row, feature] = find(below, 0)
+    for feature in range(values.shape[1]):
+        coarse = edges[feature, WIDTH - 1 :: WIDTH].copy()
+        for row in range(start, stop):
+            value = values[row, feature]
+            code = WIDTH * find(if_greater(value, load(coarse, 0), 1, 0), 0)
+            fine = load(edges, feature * edges.shape[1] + code)
+            codes[row, feature] = code + find(if_greater(value, fine, 1, 0), 0)
 
 
 @inlined
@@ -105,6 +113,11 @@ def attach(nodes: Array, slot: int, child: int) -> None:
         nodes[slot >> 1].right = child
     else:
         nodes[slot >> 1].left = child
+
+
+@inlined
+def _goes_left(code: Any) -> Any:
+    return load(_GOES_LEFT, np.int64(code) & -WIDTH)
 
 
 @kernel
@@ -157,25 +170,25 @@ def grow(
         # Of two samples, every feature that differs gives the same gain.
         wanted = 1 if end - start == 2 else tries
         best, best_feature, best_bin, gain = np.float32(0), -1, 0, np.float32(0)
-        for tried in range(width if depth < max_depth else 0):
+        for tried in range(width + _EXTRA_TRIES if depth < max_depth else 0):
             if tried >= wanted:
                 if best_feature >= 0:
                     break
                 if tried == wanted and _identical(codes, offset, start, end, width):
                     break
-            state, pick = draw(state, width - tried)
-            feature = features[tried + pick]
-            features[tried + pick], features[tried] = features[tried], feature
+            spent = tried if tried < width else 0
+            state, pick = draw(state, (width - spent) * WIDTH)
+            pick, shift = spent + pick // WIDTH, np.uint64(pick % WIDTH)
+            feature = features[pick]
+            features[pick], features[spent] = features[spent], feature
             left, score, i = fill(0), fill(0), start
             for run in range(runs):
-                part = load(_GOES_LEFT, codes[offset[i] + feature] * WIDTH) * weight[i]
+                part = _goes_left(codes[offset[i] + feature] + shift) * weight[i]
                 i += one
                 # A class of one sample adds the same entropy on either side.
                 if i < run_end[run]:
                     while i < run_end[run]:
-                        part = (
-                            part + load(_GOES_LEFT, codes[offset[i] + feature] * WIDTH) * weight[i]
-                        )
+                        part = part + _goes_left(codes[offset[i] + feature] + shift) * weight[i]
                         i += one
                     score = score + (n_log_n(part) + n_log_n(run_weight[run] - part))
                 left = left + part
@@ -183,12 +196,11 @@ def grow(
             top = highest(score)
             if best_feature < 0:
                 # The last threshold sends everything left: its score is that of no split.
-                unsplit = highest(
-                    if_greater(load(_GOES_LEFT, (WIDTH - 1) * WIDTH), 0, score, -np.inf)
-                )
+                unsplit = highest(if_greater(_goes_left(LEVELS), 0, score, -np.inf))
                 best, gain = unsplit + np.float32(LEAST_GAIN) * total, -unsplit
             if top > best:
-                best, best_feature, best_bin = top, np.int64(feature), find(score, top)
+                best, best_feature = top, np.int64(feature)
+                best_bin = WIDTH * find(score, top) + WIDTH - 1 - np.int64(shift)
 
         if best_feature < 0:
             attach(nodes, slot, ~(classes + leaf_count))
@@ -199,11 +211,12 @@ def grow(
                 leaf_count += 1
             continue
         column = np.uint64(best_feature)
-        lefts, next_bin = 0, WIDTH
+        lefts, last_bin, next_bin = 0, 0, LEVELS
         for i in range(start, end):
             code = codes[offset[i] + column]
             lefts += code <= best_bin
-            next_bin = min(next_bin, code if code > best_bin else WIDTH)
+            last_bin = max(last_bin, code * (code <= best_bin))
+            next_bin = min(next_bin, code + LEVELS * (code <= best_bin))
         first = np.int64(start) + (-size if depth & 1 else size)
         to_left, to_right = first, first + lefts
         for i in range(start, end):
@@ -215,7 +228,7 @@ def grow(
         node, edges = nodes[node_count], bins.edges
         node.feature = best_feature
         # Halfway across the bins that the node's samples leave empty.
-        node.threshold = between(edges[best_feature, best_bin], edges[best_feature, next_bin - 1])
+        node.threshold = between(edges[best_feature, last_bin], edges[best_feature, next_bin - 1])
         gains[node_count] = gain + best
         for side in (1, 0):
             stack[pending, 0] = to_left if side else first

@@ -1,0 +1,1 @@
+"""The papers' experiments: their settings, feature selection, and searches over both."""

@@ -1,0 +1,135 @@
+"""The papers' methods, and any experiment made of their parts. ``spelling`` names them."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from protlens.artifacts import Parts, artifact
+from protlens.errors import InputError
+from protlens.evaluation.folds import assign
+from protlens.evidence import Evidence
+from protlens.experiments.settings import Classifier, FeatureSet, Selection, default_k
+from protlens.features import representation
+from protlens.methods import Calls, spelling
+from protlens.progress import step, track
+from protlens.study import Study
+
+if TYPE_CHECKING:
+    from protlens.models.ensemble import Ensemble
+
+
+def defaults(study: Study) -> dict[str, Any]:
+    """Every option's value under ``paper``: the study's preset, or else the mouse paper's."""
+    available = representation.available(study)
+    usual = [name for name in ("domain-word2vec", "network") if name in available]
+    features = usual or [name for name in ("vectors", "term-word2vec") if name in available][:1]
+    preset = {"features": features, "k": default_k(study), **study.info.paper_preset}
+    settings = asdict(FeatureSet(())) | asdict(Selection()) | asdict(Classifier()) | preset
+    return settings | {"features": tuple(settings["features"])}
+
+
+@dataclass(frozen=True)
+class Published:
+    name: str
+    options: Mapping[str, Any]
+
+    def __str__(self) -> str:
+        return spelling.spell(self.name, self.options)
+
+    def settings(self, study: Study) -> tuple[FeatureSet, Selection, Classifier]:
+        scheme, base = spelling.NAMED.get(self.name, ("rakel", "forest"))
+        settings = defaults(study) | {"scheme": scheme, "base": base, **self.options}
+        if not settings["features"]:
+            raise InputError(
+                f"'{self.name}' needs domains, a network, terms or vectors, and '{study.name}' has "
+                "none. Import it with --domains or --network, or choose fusion, which reads sequences."
+            )
+        for key in self.options:
+            if not (option := spelling.OPTIONS[key]).applies(settings):
+                raise InputError(f"'{key}' has no effect in '{self}'. It needs {option.needs}.")
+
+        def part(kind: Any) -> Any:
+            return kind(**{field.name: settings[field.name] for field in fields(kind)})
+
+        return part(FeatureSet), part(Selection), part(Classifier)
+
+    def cross_validate(self, study: Study, folds: str, seed: int) -> Calls:
+        from protlens.experiments.selecting import choose
+        from protlens.experiments.validation import Matrix, splits
+
+        features, selection, classifier = self.settings(study)
+        with step("Computing features", 0, 0.25):
+            parts, truth = splits(assign(study, folds, seed)), study.truth
+            values = features.of_benchmark(study, seed).values
+        calls, matrix = (
+            Calls(np.zeros(truth.shape, np.float32), np.zeros_like(truth)),
+            Matrix(values),
+        )
+        with step("Cross-validating", 0.25, 1):
+            for train, test in track(parts, "Cross-validating"):
+                if selection.select != "none":
+                    columns = choose(values[train], truth[train], selection, classifier, seed)
+                    matrix = Matrix(values[:, columns])
+                model = _converged(classifier.build(seed).fit_rows(matrix, train, truth[train]))
+                calls.probability[test], shares = model.poll_rows(matrix, test)
+                calls.predicted[test] = shares > model.cut_
+        return calls
+
+    def predict(self, study: Study, evidence: Evidence) -> Calls:
+        features, _, classifier = self.settings(study)
+        state = published_model(study, str(self))
+        model = classifier.build().restore(state)
+        probability, shares = model.poll(features.of(study, evidence).values[:, state["columns"]])
+        return Calls(probability, shares > model.cut_)
+
+    def usable(self, study: Study, evidence: Evidence) -> dict[str, NDArray[np.bool_]]:
+        return self.settings(study)[0].of(study, evidence).present
+
+
+@artifact
+def published_model(study: Study, method: str) -> Parts:
+    """The method fitted to all of the benchmark proteins."""
+    from protlens.experiments.selecting import choose
+
+    features, selection, classifier = parse(method).settings(study)
+    values = features.of_benchmark(study).values
+    columns = choose(values, study.truth, selection, classifier, 0)
+    model = _converged(classifier.build().fit(values[:, columns], study.truth))
+    return {"columns": columns, **model.state()}
+
+
+def _converged(model: "Ensemble") -> "Ensemble":
+    if not model.converged:
+        raise InputError(
+            "The SVM does not converge on these features, so its answers would be arbitrary. "
+            "Lower C or the exponent."
+        )
+    return model
+
+
+def parse(name: str) -> Published:
+    return Published(*spelling.read(name))
+
+
+def names(study: Study) -> list[str]:
+    """The methods without options that the study has the evidence for."""
+    return [spelling.PRESET, *spelling.NAMED] if defaults(study)["features"] else []
+
+
+def shortest(study: Study, settings: Mapping[str, Any]) -> str:
+    """The method with these settings, leaving out what has no effect or is the study's default."""
+    usual = defaults(study)
+    settings = usual | dict(settings)
+    options = {
+        key: settings[key]
+        for key, option in spelling.OPTIONS.items()
+        if option.applies(settings)
+        and spelling.spell("", {key: settings[key]}) != spelling.spell("", {key: usual[key]})
+    }
+    name = f"{settings['scheme']}-{settings['base']}"
+    return (
+        spelling.PRESET if name == "rakel-forest" and not options else spelling.spell(name, options)
+    )

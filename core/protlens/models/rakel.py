@@ -1,0 +1,78 @@
+"""Random k-labelsets (Tsoumakas and Vlahavas 2007), with the three ways that MEKA counts votes."""
+
+from collections import Counter
+from copy import copy
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from protlens.models.base import BaseClassifier
+from protlens.models.ensemble import Ensemble, Labels, Member
+from protlens.models.matrix import Matrix, Rows
+
+CUTS = {"union": 0.0, "majority": 0.5}
+_HELD_OUT = 4  # the matched cut is chosen on one training protein in this many
+
+
+def subsets(labels: NDArray[np.intp], m: int, k: int, seed: int) -> list[tuple[int, ...]]:
+    """m random subsets of k labels that together hold every label; more if m cannot."""
+    random, k = np.random.default_rng(seed), min(k, len(labels))
+    m = max(m, -(-len(labels) // k))
+    shuffled, drawn = random.permutation(labels), []
+    for member in range(m):
+        dealt = shuffled[member::m]
+        rest = random.choice(np.setdiff1d(labels, dealt), k - len(dealt), replace=False)
+        drawn.append(tuple(sorted([*dealt.tolist(), *rest.tolist()])))
+    return drawn
+
+
+class Rakel(Ensemble):
+    """A label-powerset classifier on each of ``m`` random subsets of ``k`` labels.
+
+    ``union`` gives a label that any member votes for, and ``majority`` one that more than half of
+    its members do. ``matched`` takes the cut at which proteins get, on average, as many labels as
+    the training ones have. It is fixed in fitting, so an answer never depends on its batch.
+    """
+
+    def __init__(
+        self,
+        base: BaseClassifier | None = None,
+        m: int = 10,
+        k: int = 3,
+        vote: str = "union",
+        random_state: int = 0,
+    ) -> None:
+        self.base = base
+        self.m = m
+        self.k = k
+        self.vote = vote
+        self.random_state = random_state
+
+    def fit_rows(self, matrix: Matrix, rows: Rows, Y: Labels) -> Self:
+        if self.vote not in (*CUTS, "matched") or min(self.m, self.k) < 1:
+            raise ValueError("vote must be union, majority or matched, and m and k at least 1.")
+        super().fit_rows(matrix, rows, Y)
+        self.cut_ = CUTS[self.vote] if self.vote in CUTS else self._matched(matrix, rows, Y)
+        return self
+
+    def _members(self, matrix: Matrix, rows: Rows, Y: Labels) -> list[Member]:
+        drawn = subsets(np.flatnonzero(Y.any(axis=0)), self.m, self.k, self.random_state)
+        members = []
+        for index, (labels, votes) in enumerate(Counter(drawn).items()):
+            packed = np.ascontiguousarray(np.packbits(Y[:, labels], axis=1))
+            keys = packed.view(f"S{packed.shape[1]}")[:, 0]
+            _, examples, classes = np.unique(keys, return_index=True, return_inverse=True)
+            model = self._base(index).fit_rows(matrix, rows, classes)
+            members.append(Member(np.array(labels), Y[examples][:, labels], model, votes))
+        return members
+
+    def _matched(self, matrix: Matrix, rows: Rows, Y: Labels) -> float:
+        # Members are unanimous on the proteins that they were fitted to, so hold some out.
+        held = np.random.default_rng(self.random_state).permutation(len(rows)) % _HELD_OUT == 1
+        trial = copy(self).set_params(vote="union").fit_rows(matrix, rows[~held], Y[~held])
+        shares = trial.poll_rows(matrix, rows[held])[1]
+        levels = np.union1d(shares, [0, 1])
+        cuts = (levels[:-1] + levels[1:]) / 2
+        given = shares.size - np.searchsorted(np.sort(shares, axis=None), cuts)
+        return float(cuts[np.abs(given - Y.sum(axis=1).mean() * held.sum()).argmin()])
