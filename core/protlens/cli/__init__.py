@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from protlens.cli import app, build, snapshot, sql, studies
+from protlens.cli import app, build, delete, export, fetch, import_, snapshot, sql, studies
 from protlens.errors import ProtLensError
 
 cli = typer.Typer(
@@ -20,6 +20,10 @@ cli = typer.Typer(
 cli.callback()(lambda: None)
 cli.command("app")(app.command)
 cli.command("studies")(studies.command)
+cli.command("import")(import_.command)
+cli.command("fetch")(fetch.command)
+cli.command("export")(export.command)
+cli.command("delete")(delete.command)
 cli.command("sql")(sql.command)
 cli.command("snapshot")(snapshot.command)
 cli.command("build")(build.command)

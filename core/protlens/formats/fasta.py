@@ -8,6 +8,7 @@ from protlens.formats import limits, residues
 from protlens.formats.source import Block
 
 _HEADER = re.compile(r"^[^\S\n]*>", re.MULTILINE)
+_RECORD = re.compile(r"^>.*\n[A-Za-z*]+$", re.MULTILINE)
 _INDENTED = re.compile(r"\n[^\S\n]+>")
 _COMMENT = re.compile(r"^[;#`].*", re.MULTILINE)
 _TAXON = re.compile(r" (?:OX|TaxID)=([0-9]{1,9})\b")
@@ -27,6 +28,11 @@ class Entry(NamedTuple):
 
 def recognises(block: Block) -> bool:
     return bool(_HEADER.search(block.text, 0, 100_000))
+
+
+def has_records(block: Block) -> bool:
+    """Stricter than ``recognises``: a table's ids may have been copied with their '>'."""
+    return bool(_RECORD.search(block.text, 0, 100_000))
 
 
 def entries(blocks: Iterable[Block]) -> Iterator[Entry]:

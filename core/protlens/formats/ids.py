@@ -33,6 +33,7 @@ DATE_PROBLEM = (
 
 def bare(text: str) -> str:
     """The id in ``sp|P04637|P53_HUMAN`` or ``UniProtKB:P04637``; any other id as it is."""
+    text = text.removeprefix(">")
     found = _WRAPPED.fullmatch(text)
     return found[found.lastindex or 0] if found else text
 

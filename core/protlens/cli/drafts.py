@@ -1,0 +1,52 @@
+"""What ``import`` and ``fetch`` share: their common options, the report and the saving."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from protlens.cli import console
+
+if TYPE_CHECKING:
+    from protlens.importing.report import Report
+
+Name = Annotated[str, typer.Argument(metavar="STUDY", help="A name for the new study.")]
+MinScore = Annotated[
+    float, typer.Option(help="Drop edges that weigh less: 0 to 1, or STRING's 0 to 1000.")
+]
+MinExamples = Annotated[int, typer.Option(min=0, help="Drop labels that have fewer proteins.")]
+Title = Annotated[str, typer.Option(help="What the dashboard calls the study.")]
+Replace = Annotated[bool, typer.Option("--replace", help="Replace a study of this name.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Print the report and save nothing.")]
+Problems = Annotated[
+    Path | None,
+    typer.Option("--report", metavar="FILE", help="List every id that was not used, as TSV."),
+]
+
+
+def finish(
+    name: str, draft: "Callable[[], Report]", replace: bool, dry_run: bool, problems: Path | None
+) -> None:
+    from protlens import spreadsheet
+    from protlens.errors import InputError
+    from protlens.importing import exporting, saving
+    from protlens.progress import step
+
+    saving.check_name(name, replace or dry_run)
+    if problems and problems.exists() and not replace:
+        raise InputError(f"{problems} exists. Choose another file, or pass --replace.")
+    with console.progress():
+        with step("Reading", 0, 0.7):
+            report = draft()
+        if problems:
+            with exporting.whole_file(problems) as stream:
+                stream.write(spreadsheet.to_csv(report.problems, "\t").encode())
+        if not dry_run:
+            with step("Saving", 0.7, 1):
+                saving.save(report.study, replace)
+    encoding = sys.stdout.encoding or "utf-8"
+    print(report.text().encode(encoding, "replace").decode(encoding))
+    saved = f"Saved '{name}'. Next: protlens evaluate {name}"
+    print(f"\n{'Nothing was saved.' if dry_run else saved}", file=sys.stderr)

@@ -1,0 +1,98 @@
+"""``protlens import``"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from protlens.cli import drafts
+from protlens.errors import InputError
+
+if TYPE_CHECKING:
+    from protlens.importing.report import Report
+
+Files = list[Path] | None
+
+
+def _file(description: str) -> Any:
+    return typer.Option(metavar="FILE", help=description)
+
+
+def command(
+    study: drafts.Name,
+    labels: Annotated[
+        Files, _file("CSV, TSV, xlsx, GMT or MEKA ARFF; or a UniProt table or GAF to derive from.")
+    ] = None,
+    sequences: Annotated[Files, _file("FASTA or a UniProt table. May be repeated.")] = None,
+    domains: Annotated[
+        Files, _file("InterProScan TSV, protein2ipr, GMT, or an id and its domains on each line.")
+    ] = None,
+    network: Annotated[Files, _file("STRING links or an edge list.")] = None,
+    aliases: Annotated[
+        Files, _file("STRING aliases or info, or a table of ids and other names. May be repeated.")
+    ] = None,
+    terms: Annotated[Files, _file("GO terms or pathways: GAF, GMT or a table.")] = None,
+    vectors: Annotated[Files, _file("Embeddings: an id and numbers on each row.")] = None,
+    archive: Annotated[Path | None, _file("A study from `protlens export`, whole.")] = None,
+    derive: Annotated[
+        str | None,
+        typer.Option(metavar="membrane|function", help="Derive the labels from locations or GO."),
+    ] = None,
+    evidence_codes: Annotated[
+        str,
+        typer.Option(help="GO annotations to derive from: all, curated, experimental or codes."),
+    ] = "all",
+    label_column: Annotated[
+        list[str] | None, typer.Option(help="The heading of the labels. May be repeated.")
+    ] = None,
+    label_separator: Annotated[
+        str | None, typer.Option(help="What parts the labels in a cell; '' for nothing.")
+    ] = None,
+    sheet: Annotated[str | None, typer.Option(help="The workbook's sheet of labels.")] = None,
+    min_examples: drafts.MinExamples = 0,
+    min_score: drafts.MinScore = 0,
+    title: drafts.Title = "",
+    organism: Annotated[str, typer.Option(help="The species, if no file says.")] = "",
+    taxon: Annotated[int | None, typer.Option(min=1, help="Its NCBI taxon id.")] = None,
+    report: drafts.Problems = None,
+    dry_run: drafts.DryRun = False,
+    replace: drafts.Replace = False,
+) -> None:
+    """Make a study from labels and any one kind of evidence. Files may be gzipped."""
+
+    def draft() -> "Report":
+        from protlens.importing import archive as archives
+        from protlens.importing import drafting
+        from protlens.importing.report import Report
+
+        if archive:
+            if any([labels, sequences, domains, network, aliases, terms, vectors]):
+                raise InputError("An archive is a whole study. Give no other file with it.")
+            return Report(archives.read(study, archive))
+        options = drafting.Options(
+            derive and derive.lower(),
+            evidence_codes,
+            sheet,
+            label_column or (),
+            label_separator,
+            min_examples,
+            min_score,
+            title,
+            organism,
+            taxon,
+        )
+        return drafting.draft(
+            study,
+            {
+                "labels": labels or (),
+                "sequences": sequences or (),
+                "domains": domains or (),
+                "network": network or (),
+                "aliases": aliases or (),
+                "terms": terms or (),
+                "vectors": vectors or (),
+            },
+            options,
+        )
+
+    drafts.finish(study, draft, replace, dry_run, report)

@@ -1,0 +1,82 @@
+"""Gene Ontology annotations and other terms: GAF, or a table of ids and terms."""
+
+import re
+
+import pandas as pd
+
+from protlens.errors import InputError
+from protlens.formats import headings, ids
+from protlens.formats.contents import Contents, Rank, prevailing
+from protlens.formats.table import Row, Table, explode
+
+_TERM = r"go(?:ids?|terms?|termids?)?|terms?(?:ids?)?|pathways?(?:ids?)?"
+_EVIDENCE = r"(?:go)?evidence(?:codes?)?"
+
+
+def is_gaf(table: Table) -> bool:
+    return any(map(_is_gaf, table.sample))
+
+
+def _is_gaf(row: Row) -> bool:
+    return len(row.cells) >= 13 and bool(ids.GO.fullmatch(row.cells[4])) and len(row.cells[8]) == 1
+
+
+def has_evidence_codes(table: Table) -> bool:
+    """Whether the table is of GO annotations with evidence codes, as NCBI's gene2go is."""
+    return table.find_header(
+        lambda keys: (
+            any(re.fullmatch(_EVIDENCE, key) for key in keys)
+            and any(re.fullmatch(r"go(?:ids?|terms?)?", key) for key in keys)
+        )
+    )
+
+
+def read_gaf(table: Table) -> Contents:
+    table.skip_title(lambda row: not _is_gaf(row))
+    rows = table.frame(id=1, symbol=2, qualifier=3, term=4, evidence=6, synonyms=10, taxon=12)
+    contents = Contents(table.file, "GAF")
+    proteins = rows.drop_duplicates("id")
+    contents.add("aliases", proteins.assign(alias=proteins["symbol"], rank=int(Rank.PREFERRED)))
+    synonyms = explode(proteins, "synonyms", r"\|")
+    contents.add("aliases", synonyms.assign(alias=synonyms["synonyms"], rank=int(Rank.SYNONYM)))
+    taxon = re.search("[0-9]{1,9}", prevailing(proteins["taxon"]) or "")
+    contents.taxon = int(taxon[0]) if taxon else None
+    valid = rows["term"].str.fullmatch(ids.GO.pattern, case=False)
+    contents.reject(rows[~valid], "the row has no GO id in column 5")
+    add(contents, rows[valid])
+    return contents
+
+
+def read_table(table: Table) -> Contents:
+    if not table.header and not headings.find_header(table, _TERM):
+        table.skip_title(lambda row: len(row.cells) < 2)
+    protein = headings.id_column(table)
+    columns = [i for i in range(len(table.header) or table.width) if i != protein]
+    go = [i for i in columns if any(map(ids.GO.search, table.values(i)))]
+    term = next((i for i in [*go, table.column(_TERM), *columns] if i is not None), None)
+    if term is None:
+        raise InputError(f"{table.file} has one column. It needs an id and a term on each row.")
+    rows = table.frame(
+        id=protein, term=term, evidence=table.column(_EVIDENCE), qualifier=table.column("qualifier")
+    )
+    rows = explode(rows, "term", r"[];,| []+" if go else "[;|]")
+    contents = Contents(table.file, "term table")
+    add(contents, rows[rows["term"].str.fullmatch(ids.GO.pattern, case=False)] if go else rows)
+    return contents
+
+
+def add(contents: Contents, rows: pd.DataFrame) -> None:
+    """Add ``line, id, term, evidence, qualifier`` rows as terms, but for the negated ones."""
+    negated = rows["qualifier"].str.contains(r"(?:^|\|)NOT(?:$|[| _])", case=False)
+    if negated.any():
+        contents.notes.append(f"{negated.sum():,} annotations qualified by NOT are left out.")
+    rows = rows[~negated]
+    go = rows["term"].str.fullmatch(ids.GO.pattern, case=False)
+    contents.add(
+        "terms",
+        rows.assign(
+            kind=pd.Series("go", rows.index, "str").where(go, "pathway"),
+            term=rows["term"].str.upper().where(go, rows["term"]),
+            evidence=rows["evidence"].str.upper(),
+        ),
+    )

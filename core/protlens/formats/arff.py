@@ -1,0 +1,203 @@
+"""MEKA's ARFF, in and out: ``-C n`` in the relation's name says which attributes are labels."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from protlens.errors import InputError
+from protlens.formats import vectors
+from protlens.formats.contents import Contents
+from protlens.formats.source import Block, error_at, quoted
+from protlens.formats.table import Table, number
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+_RELATION = re.compile(r"^[ \t]*@relation\b(.*)", re.IGNORECASE | re.MULTILINE)
+_DATA = re.compile(r"^[ \t]*@data[ \t]*\n", re.IGNORECASE | re.MULTILINE)
+_WORD = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|"""
+_ATTRIBUTE = re.compile(rf"@attribute\s+({_WORD}[^\s{{]+)\s*(.+)", re.IGNORECASE)
+_VALUE = re.compile(rf"{_WORD}[^\s,{{}}]+")
+# MEKA cannot train with a string attribute, so a row's id goes in a comment above it.
+_ID = re.compile(r"% id=(.+)")
+
+
+class Attribute(NamedTuple):
+    name: str
+    values: list[str] | None  # of a nominal one
+    numeric: bool
+
+
+def recognises(block: Block) -> bool:
+    return bool(_RELATION.search(block.text, 0, 100_000))
+
+
+def read(file: str, blocks: Iterator[Block]) -> Contents:
+    """Labels, and the other attributes as vectors, with a dimension for each nominal value."""
+    first = next(blocks)
+    if not (data := _DATA.search(first.text)):
+        raise InputError(f"{file} has no @data line.")
+    attributes = list(_attributes(file, first.text[: data.start()]))
+    labels = _label_columns(file, first.text, attributes)
+    above = first.text.count("\n", 0, data.end())
+    body = Block(first.line + above, first.lines - above, first.text[data.end() :] or "\n")
+    lines, names, matrix = _instances(file, chain([body], blocks), attributes)
+    contents = Contents(file, "MEKA ARFF")
+    known = ~np.isnan(matrix[:, labels]).any(axis=1)
+    rows = pd.DataFrame({"line": lines, "id": names})
+    contents.reject(rows[~known], "a label is missing")
+    contents.add("labels", rows[known].assign(label=""))
+    for column in labels:
+        name, values, _ = attributes[column]
+        values = values or ["0", "1"]
+        binary = len(values) == 2 and {"0", "1"} == set(values)
+        for code, value in enumerate(values):
+            if value != "0":  # a target of several values becomes a label for each
+                contents.scheme.append(name if binary else f"{name}={value}")
+                has = known & (matrix[:, column] == code)
+                contents.add("labels", rows[has].assign(label=contents.scheme[-1]))
+    features = _features(matrix, attributes, set(labels))
+    if missing := int(np.isnan(features).sum()):
+        means = np.nansum(features, 0) / np.maximum((~np.isnan(features)).sum(0), 1)
+        features = np.where(np.isnan(features), means, features).astype(np.float32)
+        contents.notes.append(f"{missing:,} missing values are replaced by their attribute's mean.")
+    if features.shape[1]:
+        contents.add("vectors", zip(lines, names, features, strict=True))
+    return contents
+
+
+def _unquoted(word: str) -> str:
+    return re.sub(r"\\(.)", r"\1", word[1:-1]) if word[0] in "'\"" and len(word) > 1 else word
+
+
+def _attributes(file: str, header: str) -> Iterator[Attribute]:
+    for line, text in enumerate(map(str.strip, header.split("\n")), 1):
+        if not text.lower().startswith("@attribute"):
+            continue
+        found = _ATTRIBUTE.fullmatch(text)
+        kind = found[2].lower() if found else ""
+        if found and kind.startswith("{"):
+            values = _VALUE.findall(found[2].rpartition("}")[0])
+            yield Attribute(_unquoted(found[1]), list(map(_unquoted, values)), False)
+        elif found and kind.startswith(("numeric", "real", "integer", "string")):
+            yield Attribute(_unquoted(found[1]), None, not kind.startswith("string"))
+        else:
+            raise error_at(file, line, "an attribute must be numeric, nominal or a string.")
+
+
+def _label_columns(file: str, header: str, attributes: Sequence[Attribute]) -> list[int]:
+    relation = _RELATION.search(header)
+    option = re.search(r"-C\s+(-?[0-9]{1,9})", relation[1]) if relation else None
+    count = int(option[1]) if option else 0
+    if not 0 < abs(count) <= len(attributes):
+        raise InputError(
+            f"{file} does not say which of its {len(attributes)} attributes are labels. Name the "
+            "relation as MEKA does: 'name: -C 6' for the first six, '-C -6' for the last six."
+        )
+    columns = list(range(len(attributes)))
+    return columns[:count] if count > 0 else columns[count:]
+
+
+def _instances(
+    file: str, blocks: Iterator[Block], attributes: Sequence[Attribute]
+) -> tuple[list[int], list[str], NDArray[np.float32]]:
+    """Each row's line, id and values. A nominal value is its position, and a missing one NaN."""
+    numeric = [i for i, attribute in enumerate(attributes) if attribute.numeric]
+    text = [i for i, attribute in enumerate(attributes) if not attribute.numeric]
+    string = next((i for i in text if attributes[i].values is None), None)
+    lines: list[int] = []
+    names: dict[int, str] = {}
+    parts = []
+    for block in blocks:
+        dense = block.text[:-1].split("\n")
+        for index, row in enumerate(map(str.strip, dense)):
+            if found := _ID.fullmatch(row):
+                names[block.line + index + 1] = found[1]
+            elif row.startswith("{"):
+                dense[index] = _dense(file, block.line + index, row, attributes)
+        if not any(row.strip()[:1] not in "%" for row in dense):
+            continue
+        block = Block(block.line, len(dense), "\n".join(dense) + "\n")
+        table = Table(file, iter([block]), quote="'", comment="%")
+        table.header = [attribute.name for attribute in attributes]
+        vectors.check_size(file, len(lines) + len(dense) // 2, len(attributes))
+        for chunk in table.chunks(text, numeric):
+            matrix = np.zeros((len(attributes), len(chunk.lines)), np.float32)
+            matrix[numeric] = np.reshape(chunk.numbers, (len(numeric), len(chunk.lines)))
+            for column, cells in zip(text, chunk.text, strict=True):
+                words = cells.to_pandas().str.strip('"')
+                if column == string:
+                    names |= zip(chunk.lines.tolist(), words.tolist(), strict=True)
+                elif (values := attributes[column].values) is not None:
+                    codes = words.map({value: code for code, value in enumerate(values)})
+                    for row in np.flatnonzero(codes.isna() & (words != "?"))[:1]:
+                        raise table.error(
+                            chunk.lines[row],
+                            f"{quoted(words[row])} is no value of {quoted(table.header[column])}.",
+                        )
+                    matrix[column] = codes
+            lines += chunk.lines.tolist()
+            parts.append(np.where(np.isinf(matrix), np.nan, matrix).T)
+    if not parts:
+        raise InputError(f"{file} has no rows below @data.")
+    width = len(str(len(lines)))
+    ids = [names.get(line) or f"row{row:0{width}d}" for row, line in enumerate(lines, 1)]
+    return lines, ids, np.concatenate(parts)
+
+
+def _dense(file: str, line: int, row: str, attributes: Sequence[Attribute]) -> str:
+    """A sparse row in full. What it leaves out is zero, or a nominal attribute's first value."""
+    cells = [_quote(attribute.values[0]) if attribute.values else "0" for attribute in attributes]
+    words = _VALUE.findall(row.partition("}")[0])
+    for index, value in zip(words[::2], [*words[1::2], ""], strict=False):
+        if not (index.isdecimal() and value and (number(index) or 0) < len(cells)):
+            raise error_at(file, line, "a sparse row is {index value, ...}, from index 0.")
+        cells[int(number(index) or 0)] = value
+    return ",".join(cells)
+
+
+def _features(
+    matrix: NDArray[np.float32], attributes: Sequence[Attribute], labels: set[int]
+) -> NDArray[np.float32]:
+    columns = [np.empty((len(matrix), 0), np.float32)]
+    for index, (_, values, numeric) in enumerate(attributes):
+        if index not in labels and (numeric or values):
+            column = matrix[:, index : index + 1]
+            columns.append(column if len(values or ()) <= 2 else column == range(len(values or ())))
+    return np.concatenate(columns, axis=1, dtype=np.float32)
+
+
+def _quote(name: str) -> str:
+    name = " ".join(name.split())
+    return (
+        name if re.fullmatch(r"[\w.-]+", name) else "'{}'".format(re.sub(r"(['\\])", r"\\\1", name))
+    )
+
+
+def lines(
+    relation: str,
+    labels: pd.DataFrame,
+    columns: Sequence[str],
+    features: "NDArray[np.float32] | csr_array",
+) -> Iterator[str]:
+    """A file with a row for each of ``labels``, labels first. Sparse features make sparse rows."""
+    yield f"@relation '{relation}: -C {labels.shape[1]}'\n\n"
+    yield from (f"@attribute {_quote(name)} {{0,1}}\n" for name in labels.columns)
+    yield from (f"@attribute {_quote(name)} numeric\n" for name in columns)
+    yield "\n@data\n"
+    numbers = ",%.9g" * len(columns)  # nine digits restore any float32
+    for row, (accession, truth) in enumerate(zip(labels.index, labels.to_numpy(int), strict=True)):
+        yield f"% id={accession}\n"
+        if isinstance(features, np.ndarray):
+            yield f"{','.join(map(str, truth.tolist()))}{numbers % tuple(features[row].tolist())}\n"
+        else:
+            span = slice(*features.indptr[row : row + 2])
+            indices = (features.indices[span] + len(truth)).tolist()
+            cells = [(index, 1) for index in np.flatnonzero(truth).tolist()]
+            cells += sorted(zip(indices, features.data[span].tolist(), strict=True))
+            yield f"{{{','.join(f'{index} {value:.9g}' for index, value in cells)}}}\n"

@@ -1,0 +1,58 @@
+"""Cells that may each list several labels."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from protlens.formats import ids
+
+_BRACKETED = re.compile(r"""[\[{(]\s*(?:(['"]).*\1,?\s*)?[\]})]|\[[^][]*\]""")  # a Python list
+_OUTSIDE = r"(?![^()]*\))"  # not within parentheses
+_COMMA = re.compile(rf"(?:(?<!\d),|,(?!\d+['-]))(?! ){_OUTSIDE}")  # but for the one in 1,2-diol
+_COMMA_SPACE = re.compile(rf", +{_OUTSIDE}")
+
+
+def split(
+    cells: Sequence[str], one_a_row: bool, separator: str | None = None
+) -> dict[str, list[str]]:
+    """Each distinct cell's labels. ``one_a_row`` says that proteins take several rows."""
+    distinct = list(dict.fromkeys(cells))
+    if separator is not None:
+        lists = {cell: cell.split(separator) if separator else [cell] for cell in distinct}
+    elif all(_BRACKETED.fullmatch(cell) for cell in distinct if cell):
+        lists = {cell: _listed(cell[1:-1]) for cell in distinct}
+    elif all(
+        ids.GO.fullmatch(word) for cell in distinct for word in re.findall(r"[^\s,;|]+", cell)
+    ):
+        lists = {cell: ids.GO.findall(cell.upper()) for cell in distinct}
+    elif any(re.search(rf"[;|\n]{_OUTSIDE}", cell) for cell in distinct):
+        lists = {cell: re.split(rf"[;|\n]{_OUTSIDE}", cell) for cell in distinct}
+    else:
+        lists = {cell: _COMMA.split(cell) for cell in distinct}
+        lists = lists if one_a_row else _split_prose(lists)
+    return {cell: [" ".join(label.split()) for label in labels] for cell, labels in lists.items()}
+
+
+def _listed(items: str) -> list[str]:
+    return [item for _, item in re.findall(r"""(['"])(.*?)\1""", items)] or items.split(",")
+
+
+def _split_prose(lists: dict[str, list[str]]) -> dict[str, list[str]]:
+    """Split at ', ', but not between pieces that never occur apart, as those of one name."""
+    pieces = {item: _COMMA_SPACE.split(item) for items in lists.values() for item in items}
+    alone = Counter(piece for parts in pieces.values() for piece in parts)
+    together = Counter(pair for parts in pieces.values() for pair in pairwise(parts))
+
+    def labels(item: str) -> list[str]:
+        found = pieces[item][:1]
+        for before, piece in pairwise(pieces[item]):
+            if together[before, piece] == alone[before] == alone[piece]:
+                found[-1] += f", {piece}"
+            else:
+                found.append(piece)
+        return found
+
+    return {
+        cell: [label for item in items for label in labels(item)] for cell, items in lists.items()
+    }

@@ -1,0 +1,218 @@
+"""A table of labels: 0/1 columns, one pair a row, or a list in a cell or along the row."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import zip_longest
+
+import numpy as np
+import pandas as pd
+
+from protlens.errors import InputError
+from protlens.formats import headings, label_lists, limits, sequences
+from protlens.formats.contents import Contents, Problem
+from protlens.formats.source import quoted
+from protlens.formats.table import MISSING, Row, Table, key
+
+HEADING = r"(?:labels?|class(?:es)?|categor(?:y|ies)|targets?)(?:names?)?\d*"
+_LIKELY = (
+    r".*(?:label|class|categor|function|type|locali[sz]ation|location|compartment|funcat"
+    r"|annotation|pathway|family|group).*|go(?:ids?|terms?)?|terms?"
+)
+_FLAGS = {
+    **dict.fromkeys(["1", "1.0", "1,0", "true", "t", "yes", "y", "x", "+", "✓", "wahr"], 1),
+    **dict.fromkeys(["0", "0.0", "0,0", "-1", "false", "f", "no", "n", "-", "falsch"], 0),
+}
+_UNKNOWN, _NO_FLAG = -1, -2
+
+
+def read(
+    table: Table,
+    chosen: Sequence[str] = (),
+    separator: str | None = None,
+    ignored: Callable[[str], bool] = lambda key: False,
+) -> Contents:
+    """``chosen`` names the label columns, and ``separator`` what parts the labels in a cell."""
+    _settle_header(table, chosen)
+    rows = list(table.rows())
+    width = len(table.header) or min(max(len(row.cells) for row in rows), limits.LABELS + 2)
+    cells = zip_longest(*(row.cells[:width] for row in rows), fillvalue="")
+    columns = dict(enumerate(cells))
+    columns |= {column: ("",) * len(rows) for column in range(len(columns), width)}
+    protein = _id_column(table, columns, chosen)
+    contents = Contents(table.file, "")
+    frame = pd.DataFrame({"line": [row.line for row in rows], "id": list(columns.pop(protein))})
+    for column, heading in enumerate(table.keys):
+        if ignored(heading) and heading not in map(key, chosen):
+            columns.pop(column, None)
+    if (sequence := table.column(headings.SEQUENCE)) in columns and sequence is not None:
+        sequences.add(contents, frame.assign(sequence=columns.pop(sequence)))
+    if not columns:
+        raise InputError(f"{table.file} has no labels. A row is an id and then its labels.")
+    flags = {column: _flags(values) for column, values in columns.items()}
+    used, binary = _label_columns(table, columns, flags, chosen)
+    if binary:
+        _add_flags(contents, table, frame, {column: flags[column] for column in used}, rows)
+    else:
+        sign = table.column("value|present|positive|member|haslabel")
+        if sign in flags and sign not in used and sign is not None:  # a 0/1 table in long form
+            rows = [row for row, flag in zip(rows, flags[sign], strict=True) if flag != 0]
+            columns.pop(sign)
+        _add_lists(contents, table, rows, protein, used, separator)
+    if unused := [
+        table.header[i] for i in columns if i not in used and table.header[i:][:1] > [""]
+    ]:
+        contents.notes.append(f"Columns not used: {', '.join(unused[:10])}.")
+    return contents
+
+
+def _settle_header(table: Table, chosen: Sequence[str]) -> None:
+    wanted = {key(name) for name in chosen}
+    if table.header or (wanted and table.find_header(wanted.issubset)):
+        return
+    if not headings.find_header(table, f"{HEADING}|{_LIKELY}"):
+        width = table.width
+        table.skip_title(lambda row: len(row.cells) < 2 or (len(row.cells) == 2 < width > 4))
+        top, *rest = table.sample
+        below = [cell.lower() in _FLAGS for row in rest for cell in row.cells[1:] if cell]
+        named = not any(cell.lower() in _FLAGS for cell in top.cells[1:])
+        lone = {cell for row in rest for cell in row.cells}.isdisjoint(top.cells)
+        likely = any(re.fullmatch(f"{HEADING}|{_LIKELY}", key(cell)) for cell in top.cells)
+        if rest and (
+            (named and 2 * sum(below) > len(below)) or (likely and lone and len(rest) > 9)
+        ):
+            table.take_header(top)
+    # R leaves the row names' column out of the header.
+    if table.header and table.column(*headings.ID) is None and table.width > len(table.header):
+        table.header = ["", *table.header]
+
+
+def _id_column(table: Table, columns: dict[int, tuple[str, ...]], chosen: Sequence[str]) -> int:
+    def could_be(column: int) -> bool:
+        heading = table.keys[column] if table.header else ""
+        flags = np.mean(_flags(columns[column]) != _NO_FLAG) > 0.8
+        return not flags and heading not in map(key, chosen) and not re.fullmatch(HEADING, heading)
+
+    named = (i for p in headings.ID for i, k in enumerate(table.keys) if re.fullmatch(p, k))
+    return next(filter(could_be, [*named, *columns]), 0)
+
+
+def _flags(cells: Sequence[str]) -> np.ndarray:
+    meaning = {
+        cell: _FLAGS.get(cell.lower(), _UNKNOWN if cell.lower() in MISSING else _NO_FLAG)
+        for cell in set(cells)
+    }
+    return np.fromiter(map(meaning.get, cells), np.int8, len(cells))
+
+
+def _label_columns(
+    table: Table,
+    columns: dict[int, tuple[str, ...]],
+    flags: dict[int, np.ndarray],
+    chosen: Sequence[str],
+) -> tuple[list[int], bool]:
+    """The columns that hold the labels, and whether they are 0/1 columns."""
+    keys = table.keys or ["?"] * (len(columns) + 1)
+    # An unnamed column is a row number, and an empty one says nothing.
+    filled = [i for i in columns if table.header[i:][:1] != [""] and any(columns[i])]
+    binary = [i for i in filled if (flags[i] == _NO_FLAG).sum() < (flags[i] >= 0).sum() / 2]
+    if len(binary) == 1 and re.fullmatch(f"{HEADING}|[?]", keys[binary[0]]):
+        binary = []  # classes that happen to be called 0 and 1
+    if chosen:
+        if absent := [name for name in chosen if key(name) not in map(keys.__getitem__, columns)]:
+            raise InputError(f"{table.file} has no column called {quoted(absent[0])}.")
+        used = [i for i in columns if keys[i] in map(key, chosen)]
+        return used, set(used) <= set(binary)
+    others = [i for i in filled if i not in binary and not headings.is_id(keys[i])]
+    if not table.header:
+        if binary and not others:
+            return binary, True
+        if len(others) > 1 and any(len(set(columns[i])) == len(columns[i]) > 20 for i in others):
+            raise InputError(
+                f"{table.file} has several columns and no header. Add one with 'label'."
+            )
+        return list(columns), False
+    if named := [i for i in others if re.fullmatch(HEADING, keys[i])]:
+        candidates = named
+    else:
+        candidates = [i for i in others if re.fullmatch(_LIKELY, keys[i])]
+        if len(binary) > 3 or (len(binary) > 1 and not candidates) or (binary and not others):
+            return binary, True
+        candidates = [*candidates, *binary] if len(binary) > 1 else candidates or others + binary
+    if len({keys[i].rstrip("0123456789") for i in candidates}) == 1:
+        return candidates, False
+    if not candidates and len(filled) == 1:
+        return filled, False
+    choice = ", ".join(table.header[i] for i in candidates or filled) or "none is filled"
+    raise InputError(
+        f"{table.file}: it is not clear which column holds the labels ({choice}). Call it "
+        "'label', or name it with --label-column."
+    )
+
+
+def _add_flags(
+    contents: Contents,
+    table: Table,
+    frame: pd.DataFrame,
+    flags: dict[int, np.ndarray],
+    rows: list[Row],
+) -> None:
+    contents.format = "labels, 0/1 columns"
+    names = [" ".join(table.header[i].split()) if table.header else f"label {i}" for i in flags]
+    matrix = np.stack(list(flags.values()), axis=1)
+    for row, index in np.argwhere(matrix == _NO_FLAG)[:1]:
+        cell = rows[row].cell(list(flags)[index])
+        raise table.error(
+            rows[row].line, f"{quoted(cell)} under {quoted(names[index])} is not 0 or 1."
+        )
+    for long in [row for row in rows if len(row.cells) > len(table.header) > 0][:1]:
+        raise table.error(long.line, "the row has more cells than the header.")
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise InputError(f"{table.file} has two columns called {quoted(repeated[0])}.")
+    # Where nobody wrote a 0, an empty cell is one.
+    unknown = (matrix == _UNKNOWN).any(axis=1) if (matrix == 0).any() else (matrix < 1).all(axis=1)
+    contents.reject(frame[unknown], "a 0/1 cell is empty, so its labels are not known")
+    frame, truth = frame[~unknown], matrix[~unknown] == 1
+    if len(names) == 1 and (matrix == 0).any():
+        names, truth = [names[0], f"not {names[0]}"], np.hstack([truth, ~truth])
+    contents.scheme = names
+    proteins, labels = np.nonzero(truth)
+    contents.add("labels", frame.iloc[proteins].assign(label=np.array(names, object)[labels]))
+    contents.add("labels", frame[~truth.any(axis=1)].assign(label=""))
+
+
+def _add_lists(
+    contents: Contents,
+    table: Table,
+    rows: list[Row],
+    protein: int,
+    used: list[int],
+    separator: str | None,
+) -> None:
+    # A list that nobody quoted runs on past the last column.
+    last = max(len(table.header) - 1, *used)
+    overflows = last in used
+    for long in [row for row in rows if len(row.cells) > last + 1 and not overflows][:1]:
+        raise table.error(long.line, "the row has more cells than the header.")
+    cells = [
+        (row.line, row.cell(protein), cell)
+        for row in rows
+        for cell in [*(row.cell(i) for i in used if i < len(row.cells)), *row.cells[last + 1 :]]
+        or [""]
+    ]
+    proteins = len({row.cell(protein) for row in rows})
+    one_a_row = len({(row.cell(protein), row.cell(used[0])) for row in rows}) > 1.05 * proteins
+    lists = label_lists.split([cell for *_, cell in cells], one_a_row, separator)
+    lists = {
+        cell: [x for x in labels if x.lower() not in MISSING] for cell, labels in lists.items()
+    }
+    pairs = [(line, name, label) for line, name, cell in cells for label in lists[cell]]
+    labelled = {name for _, name, _ in pairs}
+    contents.problems += [
+        Problem(row.line, row.cell(protein), "the row has no label")
+        for row in rows
+        if row.cell(protein) not in labelled
+    ]
+    listed = len(pairs) > len({line for line, *_ in pairs})
+    contents.format = "labels, a list a row" if listed else "labels, one a row"
+    contents.add("labels", pairs)

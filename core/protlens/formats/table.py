@@ -1,0 +1,299 @@
+"""Delimited text as people save it: any usual separator, titles, comments, blank rows, spaces."""
+
+import csv
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+from numpy.typing import NDArray
+
+from protlens.errors import InputError
+from protlens.formats import limits
+from protlens.formats.source import Block, error_at, quoted
+
+BLOCK = 8 << 20  # characters parsed at a time
+MISSING = frozenset({"", "-", "?", "na", "n/a", "#n/a", "nan", "null"})
+_SAMPLE = 200  # rows from which the layout is judged
+_TITLE = 30  # rows that may stand above a header
+_CELL_LINES = 50  # lines that a quoted cell may span
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]  # stripped, and without the empty ones at the end
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+
+class Chunk(NamedTuple):
+    lines: NDArray[np.int64]
+    text: list[pa.ChunkedArray]
+    numbers: list[NDArray[np.float32]]  # NaN where missing
+
+
+def key(heading: str) -> str:
+    """A heading whatever its case and punctuation: ``Entry Name`` is ``entryname``."""
+    return re.sub(r"[\W_]+", "", heading.lower())
+
+
+def number(cell: str) -> float | None:
+    try:
+        return None if "_" in cell else float(cell.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        return None
+
+
+class Table:
+    """Look at ``sample``, settle the header, then take ``rows`` or ``chunks``, once."""
+
+    def __init__(self, file: str, blocks: Iterator[Block], quote: str = '"', comment: str = "#!"):
+        self.file = file
+        self.header: list[str] = []
+        self._quote, self._marks = quote, comment
+        # A spreadsheet's error values begin as comments do.
+        self._comment = re.compile(rf"[{comment}](?!N/A|[A-Z/0]+[!?])").match
+        blocks = self._whole_cells(blocks)
+        self._first = next(blocks, Block(1, 1, "\n"))
+        self._blocks: Iterable[Block] = blocks
+        self._start = self._first.line
+        lines = self._first.text.split("\n", 20 * _SAMPLE)[:-1]
+        filled = (line for line in lines if line.strip() and not self._comment(line))
+        votes = Counter(map(self._vote, islice(filled, _SAMPLE)))
+        self.separator = max("\t,; |", key=votes.__getitem__)
+        self.sample = list(islice(self._parse(self._first.line, lines), _SAMPLE))
+        if not self.sample:
+            raise InputError(f"{file} is empty.")
+        above = lines[: self.sample[0].line - self._first.line]
+        last = next((line.lstrip(f"{comment} ") for line in reversed(above) if line.strip()), "")
+        self._commented = [Row(self.sample[0].line - 1, self._cells(last.split(self.separator)))]
+
+    @property
+    def keys(self) -> list[str]:
+        return [key(heading) for heading in self.header]
+
+    @property
+    def width(self) -> int:
+        """The usual number of cells in a row."""
+        widths = Counter(len(row.cells) for row in self.sample)
+        return max(widths, key=lambda width: (widths[width], width))
+
+    def column(self, *patterns: str) -> int | None:
+        """The first column whose key matches the first pattern that any matches."""
+        found = (i for p in patterns for i, k in enumerate(self.keys) if re.fullmatch(p, k))
+        return next(found, None)
+
+    def values(self, column: int) -> list[str]:
+        """The sample's filled cells in a column."""
+        return [cell for row in self.sample if (cell := row.cell(column))]
+
+    def find_header(self, is_header: Callable[[list[str]], object]) -> bool:
+        """Begin below the first row near the top whose keys pass. It may be a comment."""
+        commented = [row for row in self._commented if len(row.cells) == self.width]
+        for row in [*commented, *self.sample[:_TITLE]]:
+            if len(row.cells) > 1 and is_header([key(cell) for cell in row.cells]):
+                self.take_header(row)
+                return True
+        return False
+
+    def take_header(self, row: Row) -> None:
+        self.header = row.cells
+        self.start_at(row.line + 1 + sum(cell.count("\n") for cell in row.cells))
+
+    def skip_title(self, is_title: Callable[[Row], object]) -> None:
+        """Begin at the first row near the top that is no title."""
+        self.start_at(next((row.line for row in self.sample[:_TITLE] if not is_title(row)), 0))
+
+    def start_at(self, line: int) -> None:
+        self._start = max(self._start, line)
+        self._commented = []
+        self.sample = [row for row in self.sample if row.line >= line]
+        if not self.sample:
+            raise InputError(f"{self.file} has a header and no rows below it.")
+
+    def keep(self) -> None:
+        """Hold the text in memory, so that it can be read more than once."""
+        self._blocks = list(self._blocks)
+
+    def rows(self) -> Iterator[Row]:
+        """Every row, of whatever length."""
+        for block in self._body():
+            yield from self._parse(block.line, block.text[:-1].split("\n"))
+
+    def chunks(self, text: Sequence[int], numbers: Sequence[int] = ()) -> Iterator[Chunk]:
+        """Some columns of every row, at Arrow's speed wherever the rows are regular."""
+        for block in self._body():
+            lines = np.arange(block.line, block.line + block.lines)
+            chunk = None
+            if not any(
+                mark in block.text and f"\n{mark}" in f"\n{block.text}" for mark in self._marks
+            ):
+                chunk = self._regular(block.text, lines, text, numbers)
+            if chunk is None:
+                split = block.text[:-1].split("\n")
+                kept = [i for i, row in enumerate(split) if row.strip() and not self._comment(row)]
+                tidy = "".join(f"{split[i].strip(' ')}\n" for i in kept)
+                chunk = self._regular(tidy, lines[kept], text, numbers)
+            if chunk is None:
+                chunk = self._irregular(list(self._parse(block.line, split)), text, numbers)
+            if len(chunk.lines):
+                yield chunk
+
+    def frame(self, **columns: int | None) -> pd.DataFrame:
+        """``line`` and the given columns as text. A column that the file lacks is empty."""
+        present = {name: column for name, column in columns.items() if column is not None}
+        parts = [
+            pa.table([chunk.lines, *chunk.text], ["line", *present])
+            for chunk in self.chunks(list(present.values()))
+        ]
+        if not parts:
+            raise InputError(f"{self.file} has no rows with anything in the columns that matter.")
+        frame = pa.concat_tables(parts).to_pandas()
+        return frame.assign(**dict.fromkeys(columns.keys() - present.keys(), ""))
+
+    def error(self, line: int, message: str) -> InputError:
+        return error_at(self.file, int(line), message)
+
+    def _vote(self, line: str) -> str:
+        if "\t" in line:
+            return "\t"
+        line = re.sub(f"{self._quote}[^{self._quote}]*{self._quote}", "_", line[:2000].strip())
+        if found := re.search("[,;]", line):
+            return found[0]
+        return "|" if "|" in line and not re.match(r"\w\w\w?\|\w+\|", line) else " " * (" " in line)
+
+    def _whole_cells(self, blocks: Iterator[Block]) -> Iterator[Block]:
+        """The blocks, each joined to the next if it may end within a quoted cell."""
+        size = 0
+        for block in blocks:
+            if self._quote in block.text and block.text.count(self._quote) % 2:
+                for more in islice(blocks, 1):
+                    block = Block(block.line, block.lines + more.lines, block.text + more.text)
+            size += len(block.text)
+            if block.line + block.lines > limits.ROWS + 1 or size > limits.FILE:
+                raise InputError(
+                    f"{self.file} is past the limit of {limits.ROWS:,} rows or "
+                    f"{limits.FILE >> 30} GB unpacked. Cut it down to your organism's rows."
+                )
+            yield block
+
+    def _body(self) -> Iterator[Block]:
+        skipped = self._start - self._first.line
+        rest = self._first.text.split("\n", skipped)[-1]
+        return chain([Block(self._start, self._first.lines - skipped, rest)], self._blocks)
+
+    def _cells(self, raw: list[str]) -> list[str]:
+        cells = list(map(str.strip, raw))
+        if self.separator == " ":
+            return list(filter(None, cells))
+        while cells and not cells[-1]:
+            cells.pop()
+        return cells
+
+    def _parse(self, first: int, lines: list[str]) -> Iterator[Row]:
+        resume = 0
+        for index, line in enumerate(lines):
+            if index < resume or self._comment(line):
+                continue
+            if self._quote in line:
+                raw, used = self._unquote(first + index, lines[index : index + _CELL_LINES])
+                resume = index + used
+            else:
+                raw = line.split(self.separator)
+            if cells := self._cells(raw):
+                yield Row(first + index, cells)
+
+    def _unquote(self, line: int, lines: list[str]) -> tuple[list[str], int]:
+        """The cells of the row that starts these lines, and how many of them it takes."""
+        unpaired = lines[0].count(self._quote) % 2 == 1
+        reader = csv.reader(
+            (f"{text}\n" for text in (lines if unpaired else lines[:1])),
+            delimiter=self.separator,
+            quotechar=self._quote,
+            escapechar="\\" if self._quote == "'" else None,
+            skipinitialspace=True,
+            strict=unpaired,
+        )
+        try:
+            return next(reader), reader.line_num
+        except csv.Error as error:
+            if self.separator == "\t":  # databases write tab-separated text without quoting
+                return lines[0].split("\t"), 1
+            raise self.error(line, f"a quoted cell does not close ({error}).") from error
+
+    def _regular(
+        self, body: str, lines: NDArray[np.int64], text: Sequence[int], numbers: Sequence[int]
+    ) -> Chunk | None:
+        """The columns, if every line is one row of the same, sufficient, length."""
+        spaced = self.separator == " "
+        if self._quote in body and ("\\" in body or (not spaced and f" {self._quote}" in body)):
+            return None
+        types = {f"f{i}": pa.float32() for i in numbers} | {f"f{i}": pa.string() for i in text}
+        first = body[: body.find("\n")]
+        if spaced and first.split(" ") != first.split():
+            return None
+        try:
+            parsed = pyarrow.csv.read_csv(
+                pa.BufferReader(body.encode()),
+                pyarrow.csv.ReadOptions(
+                    autogenerate_column_names=True,
+                    block_size=max(1 << 20, min(2000 * len(first), len(body) // 2 + len(first))),
+                ),
+                pyarrow.csv.ParseOptions(delimiter=self.separator, quote_char=self._quote),
+                pyarrow.csv.ConvertOptions(
+                    column_types=types, include_columns=list(types), check_utf8=False
+                ),
+            )
+        except (pa.ArrowInvalid, pa.ArrowKeyError):
+            return None
+        if len(parsed) != len(lines) or (self.header and self._overlong(first)):
+            return None
+        columns = [parsed[f"f{i}"] for i in text]
+        columns = columns if spaced else list(map(pc.utf8_trim_whitespace, columns))
+        if columns and pc.min(pc.binary_length(columns[0])).as_py() == 0:
+            return None  # perhaps a row of separators only
+        return Chunk(lines, columns, [parsed[f"f{i}"].to_numpy() for i in numbers])
+
+    def _overlong(self, line: str) -> bool:
+        row = next(self._parse(0, [line]), None) if line.count(self._quote) % 2 == 0 else None
+        return row is not None and len(row.cells) > len(self.header)
+
+    def _irregular(self, rows: list[Row], text: Sequence[int], numbers: Sequence[int]) -> Chunk:
+        width = len(self.header) or (numbers and max(self.width, *numbers) + 1) or math.inf
+        for row in rows:
+            if len(row.cells) > width:
+                raise self.error(
+                    row.line,
+                    f"{len(row.cells)} cells where {width} are expected. A cell that holds the "
+                    f"separator {self.separator!r} needs quotes.",
+                )
+        values = [[self._number(row, column) for row in rows] for column in numbers]
+        with np.errstate(over="ignore"):
+            return Chunk(
+                np.array([row.line for row in rows], np.int64),
+                [pa.chunked_array([[row.cell(i) for row in rows]], pa.string()) for i in text],
+                [np.array(column, np.float32) for column in values],
+            )
+
+    def _number(self, row: Row, column: int) -> float:
+        cell = row.cell(column)
+        if (value := number(cell)) is None and cell.lower() not in MISSING:
+            raise self.error(row.line, f"{quoted(cell)} in column {column + 1} is not a number.")
+        return math.nan if value is None else value
+
+
+def explode(frame: pd.DataFrame, column: str, separators: str) -> pd.DataFrame:
+    """A row for each item of a column's lists. ``separators`` is a regular expression."""
+    lists = pc.split_pattern_regex(pa.array(frame[column], pa.large_string()), separators)
+    items = pc.utf8_trim_whitespace(pc.list_flatten(lists)).to_pandas()
+    rows = frame.drop(columns=column).iloc[pc.list_parent_indices(lists).to_numpy()]
+    rows = rows.reset_index(drop=True).assign(**{column: items})
+    return rows[rows[column] != ""]

@@ -1,0 +1,101 @@
+"""A label file's labels: as it gives them, or derived from its locations or its GO terms."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from protlens.errors import InputError
+from protlens.formats import ids
+from protlens.formats.contents import Contents, Problem
+from protlens.labels import evidence_codes, funcat, membrane
+
+DERIVATIONS = ("membrane", "function")
+
+
+@dataclass(frozen=True)
+class Scheme:
+    labels: pd.DataFrame  # label and code, in order; empty if the labels that occur are the scheme
+    source: str
+    caveats: str = ""
+    derived_from: tuple[str, ...] = ()
+
+
+def settle(contents: Contents, derive: str | None, codes: str) -> Scheme:
+    """Give ``contents`` its ``labels`` table."""
+    if derive not in (None, *DERIVATIONS):
+        raise InputError(f"Cannot derive '{derive}' labels. Choose {' or '.join(DERIVATIONS)}.")
+    chosen = evidence_codes.parse(codes)
+    if derive is None and "labels" not in contents.tables:
+        derive = "membrane" if "locations" in contents.tables else "function"
+    if derive == "function":
+        return _function(contents, codes, chosen)
+    if chosen != evidence_codes.GROUPS["all"]:
+        raise InputError("Evidence codes apply only to labels derived from GO: --derive function.")
+    return _membrane(contents) if derive else _given(contents)
+
+
+def _given(contents: Contents) -> Scheme:
+    rows = contents.tables["labels"]
+    # `predict` joins labels with semicolons.
+    spelling = {
+        label: " ".join(label.replace(";", ",").split())
+        for label in [*rows["label"].value_counts().index, *contents.scheme]
+    }
+    commonest: dict[str, str] = {}
+    for label, tidy in spelling.items():
+        spelling[label] = commonest.setdefault(tidy.casefold(), tidy)
+        if spelling[label] != tidy:
+            contents.notes.append(f"The label '{tidy}' is taken to be '{spelling[label]}'.")
+    contents.tables["labels"] = rows.assign(label=rows["label"].map(spelling))
+    order = list(dict.fromkeys(spelling[label] for label in contents.scheme))
+    from_go = any(map(ids.GO.search, commonest))
+    return Scheme(
+        pd.DataFrame({"label": order}), "Imported as given.", derived_from=("go",) * from_go
+    )
+
+
+def _membrane(contents: Contents) -> Scheme:
+    if (rows := contents.tables.get("locations")) is None:
+        raise InputError(
+            f"{contents.file} has no location text to derive membrane types from. Export it from "
+            "UniProt as TSV with the column 'Subcellular location [CC]'."
+        )
+    contents.tables.pop("labels", None)
+    found = []
+    for line, name, location, transmembrane in zip(*(rows[c].tolist() for c in rows), strict=True):
+        labels, reason = membrane.derive(location, bool(transmembrane))
+        found += [(line, name, label) for label in labels]
+        if reason:
+            contents.problems.append(Problem(line, name, f"no label: {reason}"))
+    contents.add("labels", found)
+    # GO's cellular components are largely copied from the same location text.
+    return Scheme(
+        pd.DataFrame({"label": membrane.LABELS}), membrane.SOURCE, membrane.CAVEATS, ("go",)
+    )
+
+
+def _function(contents: Contents, choice: str, codes: frozenset[str]) -> Scheme:
+    terms = contents.tables.get("terms")
+    if terms is None or not (terms["kind"] == "go").any():
+        raise InputError(
+            f"{contents.file} has no GO ids to derive functions from. Give a GAF file, or a "
+            "UniProt table with the column 'Gene Ontology IDs'."
+        )
+    everything = codes == evidence_codes.GROUPS["all"]
+    if not everything and (terms["evidence"] == "").all():
+        raise InputError(f"{contents.file} has no evidence codes to choose by. A GAF file has.")
+    chosen = terms if everything else terms[terms["evidence"].isin(codes)]
+    proteins = terms.drop_duplicates("id")
+    labels = funcat.derive(chosen[["id", "term"]].rename(columns={"id": "accession"}))
+    contents.tables.pop("labels", None)
+    contents.add(
+        "labels", labels.rename(columns={"accession": "id"}).merge(proteins[["line", "id"]])
+    )
+    contents.reject(
+        proteins[~proteins["id"].isin(labels["accession"])],
+        "no label: none of its chosen GO terms falls in a category",
+    )
+    caveats = "Categories 73, 75 and 77 have no GO counterpart."
+    if "IEA" in codes:
+        caveats += " Many electronic annotations are inferred from domains, which flatters them."
+    return Scheme(funcat.scheme(), f"{funcat.SOURCE} Evidence codes: {choice}.", caveats, ("go",))

@@ -1,0 +1,107 @@
+"""Tying each file's ids to the study's proteins, with a record of those that could not be."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from protlens.formats import ids, uniprot
+from protlens.formats.contents import Contents, Problem
+from protlens.formats.source import error_at, quoted
+from protlens.identifiers import Match
+from protlens.importing import edges
+from protlens.importing.directory import Directory
+
+# The tables whose ids become proteins, in order: the first to name a protein gives its accession.
+DEFINING = ("sequences", "vectors", "domains")
+JOINING = ("nodes", "terms")  # these add only labelled proteins, unless they are all there is
+
+_UNMATCHED = {
+    "labels": "no other file has evidence for this id",
+    "network": "no protein has this id; the node stays in the network",
+}
+
+
+@dataclass
+class File:
+    role: str
+    contents: Contents
+    matches: dict[str, Match] = field(default_factory=dict)
+    introduced: set[str] = field(default_factory=set)  # ids that no earlier file had
+    details: dict[str, str] = field(default_factory=dict)  # an ambiguous id's candidates
+
+    def ids(self, tables: Sequence[str] | None = None) -> pd.DataFrame:
+        """``line, id`` of each distinct id in the tables that matter to this file's role."""
+        own = {"labels": ["labels"], "network": ["nodes"]}.get(self.role, [self.role])
+        found = [self.contents.tables.get(name) for name in tables or own]
+        parts = [rows[["line", "id"]].drop_duplicates("id") for rows in found if rows is not None]
+        return pd.concat(parts or [pd.DataFrame(columns=["line", "id"])]).drop_duplicates("id")
+
+    def rows(self, table: str) -> pd.DataFrame | None:
+        """A table's rows whose id stands for one protein, with its ``accession``."""
+        if (rows := self.contents.tables.get(table)) is None:
+            return None
+        codes, names = rows["id"].factorize()
+        found = (self.matches[name].accessions for name in names.tolist())
+        sole = pd.Index([one[0] if len(one) == 1 else None for one in found], dtype="str")
+        return rows.assign(accession=sole.take(codes)).dropna(subset="accession")
+
+
+def resolve(files: Sequence[File]) -> tuple[Directory, set[str]]:
+    """Fill in each file's matches. Returns the proteins that count whether labelled or not."""
+    directory = Directory([file.contents for file in files])
+
+    def add(table: str, some: Iterable[File]) -> None:
+        for file in some:
+            file.introduced |= directory.add(file.ids([table])["id"].tolist())
+
+    for table in DEFINING:
+        add(table, files)
+    certain = set(directory.accessions)
+    # UniProt's accession is a better name for a protein than a network's gene.
+    add("aliases", (f for f in files if f.role == "labels" and f.contents.format == uniprot.FORMAT))
+    for table in JOINING:
+        add(table, (file for file in files if file.role != "labels"))
+    certain = certain or set(directory.accessions)
+    for file in files:
+        tables = [name for name in file.contents.tables if name != "glossary"]
+        file.matches = directory.match(file.ids(tables)["id"].tolist())
+    return directory, certain
+
+
+def refuse_dates(file: File) -> None:
+    """Stop at a label whose gene is lost: training would go on without it."""
+    rows = file.ids()
+    dates = rows[rows["id"].str.fullmatch(ids.DATE.pattern, case=False)]
+    if len(dates):
+        others = ", ".join(map(str, dates["line"].tolist()[1:20]))
+        raise error_at(
+            file.contents.file,
+            dates["line"].iloc[0],
+            f"{quoted(dates['id'].iloc[0])} is {ids.DATE_PROBLEM}."
+            + (others and f" Other lines with dates: {others}."),
+        )
+
+
+def account(file: File, proteins: set[str]) -> tuple[str, str, str, int, int, str]:
+    """The file's row of the report. Its ids that reach no protein join its problems."""
+    contents, rows = file.contents, file.ids()
+    ways: Counter[str] = Counter()
+    for line, name in zip(rows["line"].tolist(), rows["id"].tolist(), strict=True):
+        found = file.matches[name]
+        if len(found.accessions) == 1 and found.accessions[0] in proteins:
+            ways["first named here" if name in file.introduced else f"by {found.by}"] += 1
+            continue
+        if len(found.accessions) > 1:
+            shared = file.role == "network" and edges.shares(name, found)
+            reason = "a node of several proteins, which share it" if shared else "ambiguous"
+            file.details[name] = " or ".join(found.accessions[:25])
+            ways[f"by {found.by}"] += shared
+        elif ids.DATE.fullmatch(name):
+            reason = ids.DATE_PROBLEM
+        else:
+            reason = _UNMATCHED.get(file.role, "no protein has this id")
+        contents.problems.append(Problem(line, name, reason))
+    matched_by = ", ".join(f"{count:,} {way}" for way, count in ways.most_common() if count)
+    return contents.file, file.role, contents.format, len(rows), ways.total(), matched_by

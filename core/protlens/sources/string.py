@@ -1,0 +1,64 @@
+"""STRING's files for one species, from the mirror, an earlier download or the network."""
+
+import os
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import requests
+from isal import igzip, isal_zlib
+
+from protlens import settings
+from protlens.errors import DownloadError
+from protlens.progress import report
+from protlens.sources import web
+
+URL = "https://stringdb-downloads.org/download"
+VERSION = "12.0"
+_PIECE = 1 << 20
+
+
+def download(taxon: int, kind: str) -> Path:
+    """The file of one kind: 'links', 'links.detailed', 'links.full', 'info' or 'aliases'."""
+    name = f"{taxon}.protein.{kind}.v{VERSION}.txt.gz"
+    mirror = settings.mirror()
+    if copy := next(mirror.rglob(name), None) if mirror else None:
+        return copy
+    path = settings.home() / "downloads" / "string" / name
+    if not path.exists():
+        address = (os.environ.get("PROTLENS_STRING_URL") or URL).rstrip("/")
+        try:
+            web.request(
+                "STRING", f"{address}/protein.{kind}.v{VERSION}/{name}", partial(_keep, path)
+            )
+        except web.NotFoundError as error:
+            raise DownloadError(
+                f"STRING {VERSION} has no files for taxon {taxon}. It may list the species under "
+                "another, as yeast is 4932 there and 559292 in UniProt: give --string-taxon, or "
+                "--no-network."
+            ) from error
+        except OSError as error:
+            raise DownloadError(f"Cannot write {path}: {error.strerror}.") from error
+    return path
+
+
+def _keep(path: Path, reply: requests.Response) -> None:
+    """Only a file that unpacks to its end gets the real name."""
+    size = reply.headers.get("Content-Length", "")
+    total = int(size) if size.isdecimal() else 0
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        draft = Path(folder, path.name)
+        with draft.open("wb") as file:
+            for piece in reply.iter_content(_PIECE):
+                file.write(piece)
+                done = min(file.tell() / total, 1) if total else 0
+                report(f"STRING: {file.tell() >> 20} MB of {path.name}", done)
+        try:
+            with igzip.open(draft) as file:
+                unpacked = sum(map(len, iter(partial(file.read, _PIECE), b"")))
+        except (igzip.BadGzipFile, EOFError, isal_zlib.error):
+            unpacked = 0
+        if not unpacked:
+            raise web.IncompleteError("its file is cut short or damaged")
+        draft.replace(path)
