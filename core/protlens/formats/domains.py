@@ -8,6 +8,7 @@ from protlens.errors import InputError
 from protlens.formats import headings, ids
 from protlens.formats.contents import Contents
 from protlens.formats.table import MISSING, Row, Table, explode
+from protlens.membership import among
 
 _HEADING = r"(?:interpro|ipr|pfam|domains?|signature|famil(?:y|ies))(?:ids?|acc\w*|entry|entries)?"
 _MD5 = re.compile("[0-9a-fA-F]{32}")
@@ -19,7 +20,7 @@ def read(table: Table) -> Contents:
         rows = table.frame(id=0, domain=11, name=12)
         contents = Contents(table.file, "InterProScan TSV")
         entered = rows["domain"].str.fullmatch(ids.INTERPRO.pattern, case=False)
-        without = rows[~rows["id"].isin(rows["id"][entered])].drop_duplicates("id")
+        without = rows[~among(rows["id"], rows["id"][entered])].drop_duplicates("id")
         contents.reject(without, "none of its matches has an InterPro entry")
         return _with_names(contents, rows[entered])
     if any(map(_is_protein2ipr, table.sample)):

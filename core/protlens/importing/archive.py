@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 from protlens.errors import InputError
 from protlens.formats import limits
 from protlens.formats.source import Source, name_of
+from protlens.membership import among
 from protlens.progress import track
 from protlens.study import TABLES, Info, Study
 
@@ -89,7 +90,7 @@ def _check(study: Study) -> None:
             study.table(name)["accession"].is_unique
             for name in ("proteins", "sequences", "benchmark", "nodes", "vectors")
         ),
-        "a labelled protein is not among the proteins": study.benchmark.isin(proteins).all(),
+        "a labelled protein is not among the proteins": among(study.benchmark, proteins).all(),
         "a sequence is not of capital letters": (
             study.table("sequences")["sequence"].str.fullmatch("[A-Z]+").all()
         ),

@@ -12,9 +12,11 @@ import pandas as pd
 from protlens.formats import ids
 from protlens.formats.contents import Contents, Rank
 from protlens.identifiers import Match, Names, match, spellings, stems
+from protlens.membership import among
 
 _OWN = -1  # the rank of a group's id, and of a protein's accession
 _OUTSIDE = "\0"  # before the id of a group that belongs to no protein
+_NOTHING = Names([], [])
 
 
 class Directory:
@@ -26,6 +28,7 @@ class Directory:
         # A group's id is no surer than another's claim to the same accession.
         self._usable = self._aliases[self._aliases["rank"] <= surest.clip(lower=Rank.ACCESSION)]
         self._links: pd.DataFrame | None = None
+        self._indexed: dict[str, Names] = {}
 
     def add(self, names: Iterable[str]) -> set[str]:
         """Make a protein of each id that stands for none yet. Returns those ids."""
@@ -38,12 +41,11 @@ class Directory:
         }
         if new:
             self.accessions = sorted({*self.accessions, *map(ids.bare, new)})
-            self._links = None
+            self._links, self._indexed = None, {}
         return new
 
     def match(self, names: Iterable[str]) -> dict[str, Match]:
         """Each id's candidates. One that is also a name of some other protein lists that too."""
-        proteins = self._proteins()
         known = set(self.accessions)
         found = {name: Match([name], "accession") if name in known else None for name in names}
         rest = [name for name, hit in found.items() if hit is None]
@@ -52,12 +54,8 @@ class Directory:
         def indexed(kind: str) -> Names:
             if kind == "alias":
                 keys = list({form.upper() for name in rest for form in spellings(name)})
-                return Names.of(self._owned(self._usable[self._usable["key"].isin(keys)]), kind)
-            if kind == "gene":
-                return Names.of(self.genes(), kind)
-            if kind == "node":
-                return Names([], [])
-            return Names.of(stems(proteins) if kind == "stem" else proteins, kind)
+                return Names.of(self._owned(self._usable[among(self._usable["key"], keys)]), kind)
+            return self._index(kind)
 
         return {name: hit or _inside(match(name, indexed)) for name, hit in found.items()}
 
@@ -72,10 +70,21 @@ class Directory:
     def aliases(self) -> pd.DataFrame:
         """``accession, alias``, without the names that a protein outside the study also has."""
         rows = self._usable[["group", "alias", "key"]].merge(self._linked(), "left", on="group")
-        rows = rows[~rows["key"].isin(rows["key"][rows["accession"].isna()])]
+        rows = rows[~among(rows["key"], rows["key"][rows["accession"].isna()])]
         return rows.loc[
             rows["alias"] != rows["accession"], ["accession", "alias"]
         ].drop_duplicates()
+
+    def _index(self, kind: str) -> Names:
+        if kind not in self._indexed:
+            tables = {"accession": self._proteins, "stem": lambda: stems(self._proteins())}
+            table = (tables | {"gene": self.genes}).get(kind)
+            self._indexed[kind] = Names.of(table(), kind) if table else _NOTHING
+        return self._indexed[kind]
+
+    def _by_accession(self, name: str) -> list[str]:
+        own = ("accession", "stem")
+        return match(name, lambda kind: self._index(kind) if kind in own else _NOTHING).accessions
 
     def _proteins(self) -> pd.DataFrame:
         return pd.DataFrame({"accession": self.accessions}, dtype="str")
@@ -89,26 +98,19 @@ class Directory:
         if self._links is not None:
             return self._links
         proteins = self._proteins()
-        own = {
-            "accession": Names.of(proteins, "accession"),
-            "stem": Names.of(stems(proteins), "stem"),
-        }
-        nothing = Names([], [])
-        known = set(self.accessions)
-        direct = [
-            (group, accession, 0)
-            for group, name in zip(
-                self._groups["group"].tolist(), self._groups["id"].tolist(), strict=True
-            )
-            for accession in (
-                [name] if name in known else match(name, lambda k: own.get(k, nothing)).accessions
-            )
+        exact = among(self._groups["id"], self.accessions)
+        others = self._groups[~exact]
+        found = [
+            (group, accession)
+            for group, name in zip(others["group"].tolist(), others["id"].tolist(), strict=True)
+            for accession in self._by_accession(name)
         ]
-        links = pd.DataFrame(direct, columns=["group", "accession", "via"])
-        links = links.astype({"group": "int64", "accession": "str", "via": "int64"})
+        links = self._groups.loc[exact, ["group", "id"]].rename(columns={"id": "accession"})
+        links = pd.concat([links, pd.DataFrame(found, columns=links.columns).astype(links.dtypes)])
+        links["via"] = 0
         for _, family in self._groups.groupby("family"):
             taken = links["accession"][links["group"].isin(family["group"])]
-            free = proteins[~proteins["accession"].isin(taken)]
+            free = proteins[~among(proteins["accession"], taken)]
             loose = family["group"][~family["group"].isin(links["group"])]
             if len(free) and len(loose):
                 links = pd.concat([links, self._by_shared_names(loose, free, links)])
@@ -119,7 +121,7 @@ class Directory:
         self, groups: pd.Series, proteins: pd.DataFrame, links: pd.DataFrame
     ) -> pd.DataFrame:
         sure = self._aliases.loc[self._aliases["rank"] <= Rank.GENE, ["group", "alias", "rank"]]
-        sure = sure.merge(links[links["accession"].isin(proteins["accession"])], on="group")
+        sure = sure.merge(links[among(links["accession"], proteins["accession"])], on="group")
         names = pd.concat(
             [
                 proteins.assign(name=proteins["accession"], held=_OWN),
@@ -128,7 +130,7 @@ class Directory:
             ]
         )[["accession", "name", "held"]]
         names = names.assign(key=names["name"].str.upper())
-        rows = self._aliases[self._aliases["key"].isin(names["key"])]
+        rows = self._aliases[among(self._aliases["key"], names["key"])]
         rows = rows[rows["group"].isin(groups)].merge(names, on="key")
         # A protein's gene name that is only a group's synonym is, as often as not, another gene.
         rows = rows[(rows["held"] == _OWN) | (rows["rank"] < Rank.SYNONYM)]

@@ -18,6 +18,7 @@ from protlens.importing import edges, labelling, matching, report
 from protlens.importing.directory import Directory
 from protlens.importing.matching import File
 from protlens.importing.report import Report
+from protlens.membership import among
 from protlens.study import COMBINED, TABLES, Info, Study, split_benchmark
 
 Tables = dict[str, pd.DataFrame]
@@ -58,7 +59,7 @@ def draft(name: str, sources: Mapping[Role, Sequence[Source]], options: Options)
     tables |= _names(files, directory, proteins)
     for table, rows in tables.items():
         if "accession" in rows:
-            kept = rows[rows["accession"].isin(tables["proteins"]["accession"])]
+            kept = rows[among(rows["accession"], tables["proteins"]["accession"])]
             tables[table] = kept.sort_values([c for c in TABLES[table] if c != "vector"])
     study = Study.from_tables(name, _info(name, files, scheme, tables, options), **tables)
     return _report(study, files, labelled, notes)
@@ -117,7 +118,7 @@ def _evidence(files: Sequence[File]) -> Tables:
         ]
         known.append(bundled.read("interpro_entries").rename(columns={"interpro": "id"}))
         names = pd.concat(known)[["id", "name"]].query("name != '' and name != '-'")
-        used = names["id"].isin(tables["domains"]["domain"].unique())
+        used = among(names["id"], tables["domains"]["domain"].unique())
         tables["glossary"] = names[used].drop_duplicates("id").sort_values("id")
     return tables
 
@@ -148,7 +149,7 @@ def _network(file: File, least: float) -> Tables:
     nodes = pd.DataFrame(places.items(), columns=["accession", "node"], dtype="str")
     return {
         "edges": table,
-        "nodes": nodes[nodes["node"].isin(table["source"].cat.categories[used])],
+        "nodes": nodes[among(nodes["node"], table["source"].cat.categories[used])],
     }
 
 
@@ -169,7 +170,7 @@ def _labels(
     known = pd.concat([rows["accession"] for rows in usable]).drop_duplicates()
     rows = file.rows("labels")
     assert rows is not None
-    rows = rows.loc[rows["accession"].isin(known), ["accession", "label"]].drop_duplicates()
+    rows = rows.loc[among(rows["accession"], known), ["accession", "label"]].drop_duplicates()
     pairs = rows[rows["label"] != ""]
     if pairs.empty:
         ours, theirs = (", ".join(map(quoted, s.head(3))) for s in (file.ids()["id"], known))

@@ -8,6 +8,7 @@ from protlens.errors import InputError
 from protlens.formats import ids
 from protlens.formats.contents import Contents, Problem
 from protlens.labels import evidence_codes, funcat, membrane
+from protlens.membership import among
 
 DERIVATIONS = ("membrane", "function")
 
@@ -92,7 +93,7 @@ def _function(contents: Contents, choice: str, codes: frozenset[str]) -> Scheme:
         "labels", labels.rename(columns={"accession": "id"}).merge(proteins[["line", "id"]])
     )
     contents.reject(
-        proteins[~proteins["id"].isin(labels["accession"])],
+        proteins[~among(proteins["id"], labels["accession"])],
         "no label: none of its chosen GO terms falls in a category",
     )
     caveats = "Categories 73, 75 and 77 have no GO counterpart."

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from protlens.evaluation import folds
+from protlens.membership import among
 from protlens.study import COMBINED, Study
 
 RARE = folds.COUNT  # with fewer proteins than folds, a label is missing from some of them
@@ -44,7 +45,7 @@ class Report:
             if name == "nodes":
                 channel = self.study.table("edges")["channel"]
                 name = f"network ({(channel == COMBINED).sum():,} edges)"
-            rows.append((name, len(have), int(have.isin(self.study.benchmark).sum())))
+            rows.append((name, len(have), int(among(have, self.study.benchmark).sum())))
         return pd.DataFrame(rows, columns=["evidence", "proteins", "labelled"])
 
     def reasons(self) -> pd.DataFrame:

@@ -1,0 +1,15 @@
+"""Which of a column's ids are among others."""
+
+from collections.abc import Collection
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+
+def among(column: pd.Series | pd.Index, ids: Collection[str]) -> NDArray[np.bool_]:
+    """``column.isin(ids)``, for which pandas would make a Python object of every id."""
+    found = pc.is_in(pa.array(column, pa.large_string()), pa.array(ids, pa.large_string()))
+    return found.to_numpy(zero_copy_only=False)
