@@ -7,7 +7,20 @@ import sys
 
 import typer
 
-from protlens.cli import app, build, delete, export, fetch, import_, snapshot, sql, studies
+from protlens.cli import (
+    app,
+    build,
+    delete,
+    evaluate,
+    export,
+    fetch,
+    import_,
+    predict,
+    reproduce,
+    snapshot,
+    sql,
+    studies,
+)
 from protlens.errors import ProtLensError
 
 cli = typer.Typer(
@@ -20,6 +33,9 @@ cli = typer.Typer(
 cli.callback()(lambda: None)
 cli.command("app")(app.command)
 cli.command("studies")(studies.command)
+cli.command("evaluate")(evaluate.command)
+cli.command("predict")(predict.command)
+cli.command("reproduce")(reproduce.command)
 cli.command("import")(import_.command)
 cli.command("fetch")(fetch.command)
 cli.command("export")(export.command)

@@ -121,7 +121,8 @@ def ifs_curve(
 
     def measure(estimate: str, counts: Sequence[int]) -> ifs.Curve:
         tasks = [(source, Point(classifier, count, estimate)) for count in counts]
-        rows = [p["ifs_results"] for p in POINTS.map(study, tasks, f"IFS points, {estimate}")]
+        message = f"IFS on {'+'.join(source.features.features)}, {classifier.base}, {estimate}"
+        rows = [parts["ifs_results"] for parts in POINTS.map(study, tasks, message)]
         points.extend(rows)
         return {count: row.iloc[0].to_dict() for count, row in zip(counts, rows, strict=True)}
 

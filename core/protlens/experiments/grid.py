@@ -99,7 +99,9 @@ def _scored(study: Study, tasks: list[tuple[FeatureSet, Cell]], message: str) ->
 
 @artifact
 def grid_search(study: Study, features: str, base: str, grid: Grid) -> Parts:
-    return {"cells": _scored(study, cells(study, features, base, grid), "Grid cells")}
+    return {
+        "cells": _scored(study, cells(study, features, base, grid), f"Grid on {features}, {base}")
+    }
 
 
 def best(scored: pd.DataFrame) -> pd.Series:
@@ -122,4 +124,4 @@ def repeated_validation(
     """Cross-validation again, on other folds and with other random subsets and trees."""
     cell = Cell(classifier, (classifier.trees,) if classifier.base == "forest" else ())
     tasks = [(source, replace(cell, seed=seed)) for seed in range(1, repeats + 1)]
-    return {"cells": _scored(study, tasks, "Repeats")}
+    return {"cells": _scored(study, tasks, f"Repeats on {source.features[0]}")}

@@ -45,7 +45,7 @@ class Published:
         if not settings["features"]:
             raise InputError(
                 f"'{self.name}' needs domains, a network, terms or vectors, and '{study.name}' has "
-                "none. Import it with --domains or --network, or choose fusion, which reads sequences."
+                "none. Import it with --domains or --network, or choose fusion."
             )
         for key in self.options:
             if not (option := spelling.OPTIONS[key]).applies(settings):

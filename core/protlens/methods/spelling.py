@@ -79,7 +79,7 @@ def read(method: str) -> tuple[str, dict[str, Any]]:
     if name != PRESET and name not in NAMED:
         raise InputError(
             f"There is no method '{method}'. Choose fusion, fusion-esm, prior, {PRESET}, "
-            f"{', '.join(NAMED)}. Options follow {PRESET} and those after it: {PRESET}:k=3,trees=50."
+            f"{', '.join(NAMED)}. From {PRESET} on, they take options: {PRESET}:k=3,trees=50."
         )
     options: dict[str, Any] = {}
     for setting in filter(str.strip, rest.split(",")):
