@@ -38,6 +38,11 @@ def stored_only() -> Iterator[None]:
         _may_compute.reset(token)
 
 
+def may_compute() -> bool:
+    """False within ``stored_only``."""
+    return _may_compute.get()
+
+
 def _revision(kind: str) -> str:
     return str(REVISIONS.get(kind, 1))
 
@@ -62,7 +67,7 @@ class Artifact(Generic[P]):
     def __call__(self, study: Study, /, *args: P.args, **kwargs: P.kwargs) -> Parts:
         if (parts := self.stored(study, *args, **kwargs)) is not None:
             return parts
-        if not _may_compute.get():
+        if not may_compute():
             raise NotComputedError(
                 f"The {self.kind.replace('_', ' ')} of '{study.name}' is not computed yet. "
                 "Run `protlens build`."

@@ -1,12 +1,19 @@
 """What is known of a batch of proteins: the input of every predictor."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from threading import Lock
+from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
+from cachetools import LRUCache, cached
 
 from protlens.study import Study
+
+if TYPE_CHECKING:
+    from protlens.homology.search import Index
 
 
 @dataclass(frozen=True)
@@ -22,7 +29,7 @@ class Query:
 class Evidence:
     """Proteins' evidence, a column a kind. A study's table is read only if its column is."""
 
-    def __init__(self, study: Study, accessions: Sequence[str] | pd.Index) -> None:
+    def __init__(self, study: Study, accessions: Iterable[str]) -> None:
         self._study = study
         self.accessions = list(accessions)
 
@@ -51,12 +58,43 @@ class Evidence:
 
     @cached_property
     def domains(self) -> list[tuple[str, ...]]:
+        return self._lists("domains", "domain")
+
+    @cached_property
+    def terms(self) -> list[tuple[str, ...]]:
+        return self._lists("terms", "term")
+
+    @cached_property
+    def hits(self) -> pd.DataFrame:
+        """The study's other proteins that each sequence resembles, best first.
+
+        The columns are ``query`` (a row here), ``accession``, ``identity`` and ``coverage``.
+        """
+        from protlens.homology.families import HITS
+
+        if not any(self.sequences) or not self._study.has("sequences"):
+            empty = pd.DataFrame(columns=["query", "accession", "identity", "coverage"])
+            return empty.astype({"query": int, "identity": float, "coverage": float})
+        hits = _index(self._study).search(self.sequences, HITS + 1)
+        hits["accession"] = self._study.table("sequences")["accession"].array[hits["target"]]
+        others = hits["accession"] != pd.array(self.accessions, "str")[hits["query"]]
+        return hits[others].groupby("query").head(HITS).reset_index(drop=True)
+
+    @cached_property
+    def donors(self) -> list[str]:
+        """Each protein's closest homologue, if it is close enough to lend its evidence."""
+        from protlens.homology.neighbours import Neighbours
+
+        rows = self.hits.assign(target=range(len(self.hits)))
+        best, identity = Neighbours.of(rows, len(self)).donor()
+        names = [*self.hits["accession"].tolist(), ""]
+        return [names[row] for row in np.where(identity > 0, best, -1)]
+
+    def _lists(self, name: str, column: str) -> list[tuple[str, ...]]:
         lists: dict[str, list[str]] = {}
-        rows = self._rows("domains")
-        for accession, domain in zip(
-            rows["accession"].tolist(), rows["domain"].tolist(), strict=True
-        ):
-            lists.setdefault(accession, []).append(domain)
+        rows = self._rows(name)
+        for accession, item in zip(rows["accession"].tolist(), rows[column].tolist(), strict=True):
+            lists.setdefault(accession, []).append(item)
         return [tuple(lists.get(accession, ())) for accession in self.accessions]
 
     def _rows(self, name: str) -> pd.DataFrame:
@@ -66,3 +104,10 @@ class Evidence:
     def _column(self, name: str, column: str) -> list[str]:
         values = self._rows(name).set_index("accession")[column]
         return values.reindex(self.accessions, fill_value="").tolist()
+
+
+@cached(LRUCache(2), key=lambda study: study.digest_of("sequences"), lock=Lock())
+def _index(study: Study) -> "Index":
+    from protlens.homology.search import study_index
+
+    return study_index(study)

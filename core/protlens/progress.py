@@ -1,7 +1,7 @@
 """Progress reports from long computations, to whoever is listening."""
 
 from collections.abc import Callable, Iterable, Iterator, Sized
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -20,6 +20,11 @@ def listening(listener: Listener) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+def muted() -> AbstractContextManager[None]:
+    """Drop the block's reports: for one batch of a stream, whose caller knows the whole."""
+    return listening(lambda message, fraction: None)
 
 
 def report(message: str, fraction: float = 0.0) -> None:

@@ -20,8 +20,3 @@ def mirror() -> Path | None:
     """A folder that is searched for a download before the network is."""
     folder = os.environ.get("PROTLENS_MIRROR")
     return Path(folder).expanduser() if folder else None
-
-
-def esm_model() -> str:
-    """The Hugging Face name, or the folder, of the protein language model."""
-    return os.environ.get("PROTLENS_ESM") or "facebook/esm2_t6_8M_UR50D"

@@ -79,7 +79,7 @@ class Study:
     """Read-only tables, loaded when first asked for. Do not modify what it returns.
 
     ``used`` collects the digest of everything read through this object. That is how an artifact
-    learns what it depends on, so never keep a study's data in a cache of your own.
+    learns what it depends on, so any other cache of a study's data must be keyed by ``digest_of``.
     """
 
     def __init__(
@@ -108,18 +108,22 @@ class Study:
 
     @property
     def info(self) -> Info:
-        self.used["info"] = self.digests["info"]
+        self.digest_of("info")
         return self._info
 
     def table(self, name: str) -> pd.DataFrame:
         """One of ``TABLES``, empty where the study has no such evidence."""
-        self.used[name] = self.digests[name]
+        self.digest_of(name)
         return self._load(name)
+
+    def digest_of(self, name: str) -> str:
+        """The hash of a table's content. Asking counts as reading the table."""
+        self.used[name] = self.digests[name]
+        return self.digests[name]
 
     def has(self, name: str) -> bool:
         """Whether the table has rows, without loading it."""
-        self.used[name] = self.digests[name]
-        return self.digests[name] != _table_digest(name, pd.DataFrame())
+        return self.digest_of(name) != _table_digest(name, pd.DataFrame())
 
     @cached_property
     def label_names(self) -> list[str]:

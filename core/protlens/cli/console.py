@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from protlens import spreadsheet
 from protlens.progress import listening
 
 if TYPE_CHECKING:
@@ -39,10 +40,14 @@ def progress() -> Iterator[None]:
             yield
 
 
+def note(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
 def show(table: "pd.DataFrame") -> None:
     """Print a table: aligned on a terminal, TSV when piped."""
     if not sys.stdout.isatty():
-        table.to_csv(sys.stdout, sep="\t", index=False)
+        sys.stdout.write(spreadsheet.to_csv(table, "\t"))
         return
     from rich.console import Console
     from rich.table import Table

@@ -1,9 +1,12 @@
 """Multi-label metrics, as both papers define them. Matrices are proteins × labels."""
 
+from typing import TypeVar
+
 import numpy as np
 from numpy.typing import NDArray
 
 Labels = NDArray[np.bool_]
+Score = TypeVar("Score", float, NDArray[np.float64])
 
 # metric -> (title, what it means)
 GLOSSARY = {
@@ -34,6 +37,14 @@ GLOSSARY = {
     "average_precision": ("Average precision", "The area under the precision-recall curve."),
     "support": ("Proteins", "How many of the scored proteins have this label."),
 }
+SPECIFIC = ("exact_match", "accuracy", "macro_average_precision")
+GLOSSARY |= {
+    f"{metric}_specific": (
+        f"{GLOSSARY[metric][0]}, specific labels",
+        f"{GLOSSARY[metric][0]} without the labels that most proteins have.",
+    )
+    for metric in SPECIFIC
+}
 
 
 def per_protein(truth: Labels, predicted: Labels) -> dict[str, NDArray[np.float64]]:
@@ -46,7 +57,7 @@ def per_protein(truth: Labels, predicted: Labels) -> dict[str, NDArray[np.float6
     }
 
 
-def integrated(scores: dict[str, float]) -> float:
+def integrated(scores: dict[str, Score]) -> Score:
     return scores["exact_match"] * scores["accuracy"] * (1 - scores["hamming_loss"])
 
 
@@ -54,3 +65,59 @@ def set_scores(truth: Labels, predicted: Labels) -> dict[str, float]:
     """Exact match, accuracy, Hamming loss and the integrated score."""
     scores = {name: float(values.mean()) for name, values in per_protein(truth, predicted).items()}
     return scores | {"integrated_score": integrated(scores)}
+
+
+def average_precision(truth: Labels, score: NDArray, weights: NDArray) -> NDArray[np.float64]:
+    """Of one label, under each row of protein weights. NaN where the label has no examples."""
+    order = np.argsort(-score, kind="stable")
+    positives = np.flatnonzero(truth[order])
+    # Tied scores pass a threshold together.
+    last_tied = np.searchsorted(-score[order], -score[order[positives]], side="right") - 1
+    gained = weights[:, order[positives]].astype(float)
+    found = gained.cumsum(1)[:, np.searchsorted(positives, last_tied, side="right") - 1]
+    called = weights[:, order].cumsum(1, dtype=np.float32)[:, last_tied]
+    total = gained.sum(1)
+    return (gained * found / called.clip(1e-9)).sum(1) / np.where(total > 0, total, np.nan)
+
+
+def calibration(truth: Labels, probability: NDArray) -> tuple[NDArray, NDArray, NDArray]:
+    """Mean probability, observed frequency and count, in each occupied tenth of the scale."""
+    tenth = np.minimum(probability.ravel() * 10, 9).astype(int)
+    count = np.bincount(tenth)
+    stated, observed = (np.bincount(tenth, v.ravel())[count > 0] for v in (probability, truth))
+    return stated / count[count > 0], observed / count[count > 0], count[count > 0]
+
+
+def calibration_error(truth: Labels, probability: NDArray) -> float:
+    stated, observed, count = calibration(truth, probability)
+    return float(np.average(np.abs(stated - observed), weights=count))
+
+
+def label_scores(truth: Labels, probability: NDArray, predicted: Labels) -> dict[str, NDArray]:
+    """A value for each label. Precision is 0 for one that is never predicted."""
+    right, called, support = (truth & predicted).sum(0), predicted.sum(0), truth.sum(0)
+    columns, once = list(zip(truth.T, probability.T, strict=True)), np.ones((1, len(truth)))
+    return {
+        "precision": right / called.clip(1),
+        "recall": right / support.clip(1),
+        "f1": 2 * right / (called + support).clip(1),
+        "average_precision": np.concatenate([average_precision(*c, once) for c in columns]),
+        "calibration_error": np.array([calibration_error(*c) for c in columns]),
+        "support": support,
+    }
+
+
+def weighted_scores(
+    truth: Labels, probability: NDArray, predicted: Labels, weights: NDArray
+) -> dict[str, NDArray[np.float64]]:
+    """The overall scores under each row of protein weights, as a bootstrap needs them."""
+    total = weights.sum(1, dtype=float)
+    scores = {
+        name: np.einsum("rp,p->r", weights, values) / total
+        for name, values in per_protein(truth, predicted).items()
+    }
+    each = [average_precision(t, p, weights) for t, p in zip(truth.T, probability.T, strict=True)]
+    return scores | {
+        "integrated_score": integrated(scores),
+        "macro_average_precision": np.nansum(each, 0) / np.isfinite(each).sum(0).clip(1),
+    }

@@ -49,7 +49,7 @@ def _load(name: str) -> tuple[Any, Any]:
     except OSError as error:
         raise ProtLensError(
             f"Could not load {name} from Hugging Face. Connect to the network once, "
-            "or set PROTLENS_ESM to a folder that holds the model."
+            "or set HF_HOME to a cache that holds it."
         ) from error
     return tokenizer, model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
 

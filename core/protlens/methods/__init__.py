@@ -1,6 +1,7 @@
 """Methods: the ways to get from a study's evidence to labels, chosen by name."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import Protocol
 
 import numpy as np
@@ -10,6 +11,9 @@ from protlens.evidence import Evidence
 from protlens.study import Study
 
 DEFAULT = "fusion"
+OWN = ("fusion", "fusion-esm", "prior")  # the rest are the papers' methods
+NO_EVIDENCE = "none"
+ESM = "facebook/esm2_t6_8M_UR50D"
 
 
 @dataclass(frozen=True)
@@ -18,6 +22,14 @@ class Calls:
 
     probability: NDArray[np.float32]
     predicted: NDArray[np.bool_]
+    # From methods that can tell: the evidence used, and what each source adds to the log-odds.
+    evidence: NDArray[np.str_] | None = None
+    contributions: dict[str, NDArray[np.float32]] = field(default_factory=dict)
+
+
+def mix_name(kinds: Iterable[str]) -> str:
+    """The name of a mix of evidence, as tables and pages show it."""
+    return " + ".join(kinds) or NO_EVIDENCE
 
 
 class Method(Protocol):
@@ -40,7 +52,13 @@ def resolve(name: str) -> Method:
     if name in ("fusion", "fusion-esm"):
         from protlens.methods.fusion import Fusion
 
-        return Fusion(esm=name == "fusion-esm")
+        return Fusion(ESM if name == "fusion-esm" else "")
     from protlens.methods import published
 
     return published.parse(name)
+
+
+def canonical(name: str) -> str:
+    """The one spelling under which a method's results are stored."""
+    name = name.strip()
+    return name.lower() if name.lower() in OWN else str(resolve(name))

@@ -73,6 +73,10 @@ def _sweep(connection: database.Connection) -> None:
             f"DELETE FROM data.{name} "
             "WHERE digest NOT IN (SELECT unnest(map_values(digests)) FROM data.studies)"
         )
+    connection.execute(
+        "DELETE FROM data.sequence_vectors "
+        "WHERE md5 NOT IN (SELECT md5(sequence) FROM data.sequences)"
+    )
     artifacts.sweep(connection)
 
 

@@ -1,0 +1,87 @@
+"""How a method does with each mix of evidence, and at each level of confidence."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from protlens import methods
+from protlens.artifacts import Parts, artifact
+from protlens.evaluation import metrics, runs
+from protlens.evidence import Evidence
+from protlens.methods import Calls, mix_name
+from protlens.methods.fusion import Fusion
+from protlens.study import Study
+
+# level -> the least F1 that the probabilities lead one to expect of the call
+LEVELS = {"high": 0.9, "medium": 0.7, "low": 0.0}
+
+
+def confidence(calls: Calls) -> NDArray[np.str_]:
+    """Each call's level."""
+    probability, predicted = calls.probability, calls.predicted
+    sizes = predicted.sum(1) + probability.sum(1)
+    expected = np.where(
+        predicted.any(1),
+        2 * (probability * predicted).sum(1) / sizes.clip(1e-9),
+        (1 - probability).prod(1),
+    )
+    return np.select([expected >= least for least in LEVELS.values()], list(LEVELS), "low")
+
+
+def mix_names(usable: dict[str, NDArray[np.bool_]]) -> NDArray[np.str_]:
+    """Each protein's mix, from ``Method.usable``."""
+    kinds = np.array(list(usable))
+    return np.array([mix_name(kinds[has]) for has in np.array(list(usable.values())).T])
+
+
+def held_out(study: Study, method: str, folds: str = "random", seed: int = 0) -> Calls:
+    """The benchmark proteins' out-of-fold calls, with the evidence behind each."""
+    chosen = methods.resolve(method)
+    if isinstance(chosen, Fusion):
+        return chosen.cross_validate(study, folds, seed)
+    evidence = mix_names(chosen.usable(study, Evidence(study, study.benchmark)))
+    return replace(runs.calls(study, method, folds, seed), evidence=evidence)
+
+
+def _by_mix(study: Study, method: str, folds: str, seed: int) -> dict[str, tuple[NDArray, Calls]]:
+    chosen = methods.resolve(method)
+    if isinstance(chosen, Fusion):
+        return chosen.by_mix(study, folds, seed)
+    calls = held_out(study, method, folds, seed)
+    groups = {name: calls.evidence == name for name in np.unique(np.asarray(calls.evidence))}
+    return {
+        str(name): (has, Calls(calls.probability[has], calls.predicted[has]))
+        for name, has in groups.items()
+    }
+
+
+@artifact
+def track_record(study: Study, method: str, folds: str = "random", seed: int = 0) -> Parts:
+    """Out-of-fold scores: ``mixes`` by mix of evidence, and ``levels`` by mix and confidence."""
+    mixes, levels = [], []
+    for name, (has, calls) in _by_mix(study, method, folds, seed).items():
+        truth = study.truth[has]
+        if not len(truth):
+            continue
+        each = pd.DataFrame(metrics.label_scores(truth, calls.probability, calls.predicted))
+        mean = each.query("support > 0").mean()
+        mixes.append(
+            {"evidence": name, "proteins": len(truth)}
+            | metrics.set_scores(truth, calls.predicted)
+            | {"macro_average_precision": mean["average_precision"]}
+            | {"calibration_error": mean["calibration_error"]}
+        )
+        level = confidence(calls)
+        for stated in LEVELS:
+            if (rows := level == stated).any():
+                scores = metrics.set_scores(truth[rows], calls.predicted[rows])
+                levels.append((name, stated, rows.sum(), scores["exact_match"], scores["accuracy"]))
+    columns = ["evidence", "confidence", "proteins", "exact_match", "accuracy"]
+    return {"mixes": pd.DataFrame(mixes), "levels": pd.DataFrame(levels, columns=columns)}
+
+
+def evidence_table(study: Study, method: str, folds: str = "random", seed: int = 0) -> pd.DataFrame:
+    """What each kind of evidence adds: the scores of every mix, on the proteins that have it."""
+    return track_record(study, method, folds, seed)["mixes"]

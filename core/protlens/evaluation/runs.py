@@ -1,0 +1,129 @@
+"""A run: one method cross-validated on one study, with its scores and their uncertainty."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from protlens import methods
+from protlens.artifacts import Parts, artifact
+from protlens.errors import InputError
+from protlens.evaluation import folds as folding
+from protlens.evaluation import metrics
+from protlens.methods import Calls
+from protlens.progress import step
+from protlens.study import Study
+
+RESAMPLES = 400
+_CURVE_POINTS = 100
+
+
+def long_form(study: Study, accessions: pd.Index, answers: Calls, fold: NDArray) -> pd.DataFrame:
+    """Rows of the ``predictions`` result table. ``fold`` is −1 for a protein in none."""
+    labels = len(study.label_names)
+    return pd.DataFrame(
+        {
+            "accession": accessions.repeat(labels),
+            "label": pd.Index(study.label_names)[np.tile(np.arange(labels), len(accessions))],
+            "probability": answers.probability.ravel(),
+            "predicted": answers.predicted.ravel(),
+            "fold": pd.Series(fold.repeat(labels), dtype="Int16").where(lambda f: f >= 0),
+        }
+    )
+
+
+@artifact
+def run(study: Study, method: str = methods.DEFAULT, folds: str = "random", seed: int = 0) -> Parts:
+    """Pooled out-of-fold ``predictions``, and ``metrics`` overall and for each label."""
+    if len(study.benchmark) < folding.COUNT:
+        raise InputError(
+            f"'{study.name}' has too few labelled proteins for {folding.COUNT} folds. Import more."
+        )
+    chosen = methods.resolve(method)
+    with step("Assigning folds", 0, 0.3 if folds == "family" else 0):
+        fold = folding.assign(study, folds, seed)
+    with step(f"Cross-validating {method}", 0.3 if folds == "family" else 0, 0.97):
+        answers = chosen.cross_validate(study, folds, seed)
+    resampled = _resampled(study, answers, folds)
+    # The bootstrap is kept so that two runs can be compared without repeating it.
+    return {
+        "metrics": _scores(study, answers, resampled),
+        "predictions": long_form(study, study.benchmark, answers, fold),
+        "resampled": resampled,
+    }
+
+
+def calls(study: Study, method: str, folds: str = "random", seed: int = 0) -> Calls:
+    """A run's predictions as matrices."""
+    rows = run(study, method, folds, seed)["predictions"]
+    shape = (-1, len(study.label_names))
+    return Calls(*(rows[c].to_numpy().reshape(shape) for c in ("probability", "predicted")))
+
+
+def overall(study: Study, method: str, folds: str = "random", seed: int = 0) -> pd.DataFrame:
+    """``value``, ``low`` and ``high`` of a run's overall scores, by metric."""
+    table = run(study, method, folds, seed)["metrics"]
+    return table[table["label"].isna()].drop(columns="label").set_index("metric")
+
+
+def compare(study: Study, a: str, b: str, folds: str = "random", seed: int = 0) -> pd.DataFrame:
+    """Method ``a`` less method ``b``, with the 95% interval of a paired bootstrap."""
+    gap = run(study, a, folds, seed)["resampled"] - run(study, b, folds, seed)["resampled"]
+    return _intervals(gap).rename(columns={"value": "difference"})
+
+
+def curves(
+    study: Study, method: str, folds: str = "random", seed: int = 0
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The precision-recall and the calibration curve of each label that has examples."""
+    probability = calls(study, method, folds, seed).probability
+    ranking, calibration = [], []
+    for label, truth, score in zip(study.label_names, study.truth.T, probability.T, strict=True):
+        if not truth.any():
+            continue
+        positives = np.sort(score[truth])[::-1]
+        cuts = np.unique(positives[np.linspace(0, len(positives) - 1, _CURVE_POINTS, dtype=int)])
+        found, called = ((s >= cuts[::-1, None]).sum(1) for s in (positives, score))
+        curve = {"label": label, "recall": found / len(positives), "precision": found / called}
+        ranking.append(pd.DataFrame(curve))
+        stated, observed, count = metrics.calibration(truth, score)
+        curve = {"label": label, "predicted": stated, "observed": observed, "proteins": count}
+        calibration.append(pd.DataFrame(curve))
+    return pd.concat(ranking, ignore_index=True), pd.concat(calibration, ignore_index=True)
+
+
+def _resampled(study: Study, answers: Calls, folds: str) -> pd.DataFrame:
+    """The scores, then a row for each resample. Under family folds, whole families are drawn."""
+    from protlens.homology.families import families
+
+    truth = study.truth
+    unit = families(study)["family"] if folds == "family" else np.arange(len(truth))
+    rng, units = np.random.default_rng(0), unit.max() + 1
+    weights = np.ones((1 + RESAMPLES, len(truth)), np.float32)
+    for row in weights[1:]:
+        row[:] = np.bincount(rng.integers(units, size=units), minlength=units)[unit]
+    scores = metrics.weighted_scores(truth, answers.probability, answers.predicted, weights)
+    specific = truth.mean(0) <= 0.5
+    # Where a protein has about one label, a common label is a class like any other.
+    if truth.sum(1).mean() > 1.5 and specific.any() and not specific.all():
+        kept = (m[:, specific] for m in (truth, answers.probability, answers.predicted))
+        rest = metrics.weighted_scores(*kept, weights)
+        scores |= {f"{name}_specific": rest[name] for name in metrics.SPECIFIC}
+    return pd.DataFrame(scores)
+
+
+def _intervals(resampled: pd.DataFrame) -> pd.DataFrame:
+    low, high = np.quantile(resampled[1:], [0.025, 0.975], axis=0)
+    value = resampled.iloc[0].to_numpy()
+    return pd.DataFrame({"metric": resampled.columns, "value": value, "low": low, "high": high})
+
+
+def _scores(study: Study, answers: Calls, resampled: pd.DataFrame) -> pd.DataFrame:
+    each = metrics.label_scores(study.truth, answers.probability, answers.predicted)
+    labels = pd.DataFrame(each | {"label": study.label_names}).query("support > 0")
+    calibration = {"metric": ["calibration_error"], "value": labels["calibration_error"].mean()}
+    parts = [
+        _intervals(resampled),
+        pd.DataFrame(calibration),
+        labels.melt("label", var_name="metric"),
+    ]
+    return pd.concat(parts, ignore_index=True)[["metric", "label", "value", "low", "high"]]

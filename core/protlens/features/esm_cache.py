@@ -1,0 +1,29 @@
+"""ESM-2 embeddings, computed once for each sequence of a study."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from protlens import artifacts
+from protlens.features import esm
+from protlens.progress import track
+from protlens.store import database
+from protlens.store import sequences as stored
+from protlens.study import Study
+
+_CHUNK = 256  # sequences embedded between writes: all that an interrupted job can lose
+
+
+def vectors(study: Study, sequences: Sequence[str], model: str) -> NDArray[np.float32]:
+    """A row for each sequence. One that is not the study's own is never stored."""
+    known = stored.vectors(model, list(set(sequences)))
+    missing = sorted(set(sequences) - set(known), key=lambda sequence: (len(sequence), sequence))
+    storing = missing and artifacts.may_compute() and database.writable()
+    own = set(study.table("sequences")["sequence"].tolist()) if storing else set()
+    for start in track(range(0, len(missing), _CHUNK), "Embedding sequences with ESM-2"):
+        chunk = missing[start : start + _CHUNK]
+        known.update(zip(chunk, esm.embed(chunk, model), strict=True))
+        if kept := {sequence: known[sequence] for sequence in chunk if sequence in own}:
+            stored.add_vectors(model, kept)
+    return np.stack([known[sequence] for sequence in sequences])

@@ -1,0 +1,78 @@
+"""Gaussian kernels between proteins and a fixed sample of the study's, the landmarks."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from protlens.artifacts import Parts, artifact
+from protlens.evidence import Evidence
+from protlens.models.ridge import gaussian
+from protlens.study import Study
+
+Floats = NDArray[np.float32]
+LANDMARKS = 2048
+# The mean squared distance that each block of features puts between two proteins.
+_SPREAD = {"topology": 0.55, "lipidation": 0.1, "composition": 0.35, "vectors": 0.7}
+_SPREAD_WITH_ESM = {"topology": 0.55, "lipidation": 0.1, "esm": 0.36}
+
+
+def _blocks(
+    study: Study, kind: str, evidence: Evidence, esm: str
+) -> tuple[NDArray[np.intp], dict[str, Floats]]:
+    """The rows that have this evidence, and their features."""
+    if kind == "vectors":
+        table = study.table("vectors")
+        found = pd.Index(table["accession"]).get_indexer(evidence.accessions)
+        rows = np.flatnonzero(found >= 0)
+        return rows, {kind: np.stack(table["vector"].array[found[rows]])} if len(rows) else {}
+    rows = np.flatnonzero([bool(sequence) for sequence in evidence.sequences])
+    if not len(rows):
+        return rows, {}
+    from protlens.features.descriptors import describe
+
+    sequences = [evidence.sequences[row] for row in rows]
+    blocks = describe(sequences)
+    if esm:
+        from protlens.features.esm_cache import vectors
+
+        blocks["esm"] = vectors(study, sequences, esm)
+        del blocks["composition"]
+    return rows, blocks
+
+
+@artifact
+def fusion_landmarks(study: Study, kind: str, esm: str) -> Parts:
+    """The landmarks and the scaling of their features. No label is looked at."""
+    having = study.table("sequences" if kind == "sequence" else kind)["accession"]
+    having = study.benchmark[study.benchmark.isin(having)]
+    sample = having[np.random.default_rng(0).permutation(len(having))[:LANDMARKS]]
+    _, blocks = _blocks(study, kind, Evidence(study, sample), esm)
+    spread = _SPREAD_WITH_ESM if esm else _SPREAD
+    features = np.hstack(list(blocks.values()))
+    weight = [np.full(b.shape[1], spread[name] / 2 / b.shape[1]) for name, b in blocks.items()]
+    scaling = {
+        "centre": features.mean(0),
+        "scale": features.std(0) + 1e-6,
+        "weight": np.sqrt(np.concatenate(weight), dtype=np.float32),
+    }
+    return scaling | {"points": _scaled(features, scaling)}
+
+
+def _scaled(features: Floats, scaling: Parts) -> Floats:
+    return ((features - scaling["centre"]) / scaling["scale"]).clip(-5, 5) * scaling["weight"]
+
+
+def among_landmarks(study: Study, kind: str, esm: str) -> Floats:
+    points = fusion_landmarks(study, kind, esm)["points"]
+    return gaussian(points, points)
+
+
+def to_landmarks(study: Study, kind: str, evidence: Evidence, esm: str) -> Floats:
+    """Proteins × landmarks, all zero for a protein without this evidence."""
+    landmarks = fusion_landmarks(study, kind, esm)
+    kernel = np.zeros((len(evidence), len(landmarks["points"])), np.float32)
+    rows, blocks = _blocks(study, kind, evidence, esm)
+    if len(rows):
+        points = _scaled(np.hstack(list(blocks.values())), landmarks)
+        kernel[rows] = gaussian(points, landmarks["points"])
+    return kernel

@@ -1,0 +1,106 @@
+"""What the stacker hears from each source of evidence, in cross-validation and for a query."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from protlens.homology.neighbours import Neighbours
+from protlens.models.stacker import Stacker
+
+Floats = NDArray[np.float32]
+Mix = tuple[str, ...]
+BORROWED = "borrowed"  # a close homologue's domains and place in the network
+LENT = ("domains", "network")
+
+
+def mixes(kinds: list[str]) -> list[Mix]:
+    """Every combination of evidence that a protein can have: none, then the sequence alone."""
+    own = [mix for size in range(len(kinds) + 1) for mix in combinations(kinds, size)]
+    lends = any(kind in kinds for kind in LENT)
+    return own + [(*mix, BORROWED) for mix in own if lends and _borrows(mix, kinds)]
+
+
+def _borrows(mix: Mix, kinds: list[str]) -> bool:
+    return "sequence" in mix and ("network" if "network" in kinds else "domains") not in mix
+
+
+@dataclass(frozen=True)
+class Opinions:
+    """Of a batch of proteins: each source's inputs, and who has each kind of evidence."""
+
+    inputs: dict[str, Floats]  # labels × proteins × inputs
+    present: dict[str, NDArray[np.bool_]]
+
+    def sources(self, mix: Mix) -> list[str]:
+        return [s for s in self.inputs if ("sequence" if s == "homologues" else s) in mix]
+
+    def features(self, mix: Mix, rows: NDArray[np.intp] | slice = slice(None)) -> Floats:
+        none = next(iter(self.inputs.values()))[:, rows, :0]
+        return np.concatenate([none, *(self.inputs[s][:, rows] for s in self.sources(mix))], axis=2)
+
+    def contributions(self, model: Stacker, mix: Mix, rows: NDArray[np.intp]) -> Floats:
+        """Sources × proteins × labels: what each adds to the log-odds, and 0 if it is unused."""
+        used = self.sources(mix)
+        owner = [source for source in used for _ in range(self.inputs[source].shape[2])]
+        belongs = np.array([[o == source for source in self.inputs] for o in owner], np.float32)
+        shares = model.contributions(self.features(mix, rows))
+        return (shares @ belongs.reshape(len(owner), len(self.inputs))).T
+
+    def having(self, mix: Mix) -> NDArray[np.bool_]:
+        """The proteins that have at least this evidence."""
+        everyone = np.ones_like(next(iter(self.present.values())))
+        return np.all([everyone, *(self.present[kind] for kind in mix)], axis=0)
+
+    def best(self, options: list[Mix]) -> NDArray[np.int64]:
+        """Each protein's fullest mix. Its own evidence counts for more than borrowed evidence."""
+        worth = [self.having(mix) * (1 + len(mix) - 0.5 * (BORROWED in mix)) for mix in options]
+        return np.argmax(worth, axis=0)
+
+
+def _stacked(*columns: NDArray[np.generic]) -> Floats:
+    """Columns that are proteins × labels, or one value a protein, as labels × proteins × inputs."""
+    parts = [column.T.astype(np.float32) for column in columns]
+    return np.stack(np.broadcast_arrays(*parts), axis=2)
+
+
+def _lead(scores: Floats) -> Floats:
+    """Each label's lead over the best other one, which matters where labels exclude each other."""
+    ranked = np.sort(np.pad(scores, ((0, 0), (1, 0))), axis=1)
+    first, second = ranked[:, -1:], ranked[:, -2:-1]
+    return scores - np.where(scores == first, second, first)
+
+
+def gather(
+    prior: Floats,
+    experts: dict[str, tuple[Floats, Floats, Floats]],
+    labelled: Neighbours,
+    their_labels: NDArray[np.bool_],
+    lent: list[Floats],
+    donor_identity: Floats,
+) -> Opinions:
+    """``experts`` holds scores, familiarity and amount; ``lent``, the experts' scores of the donor.
+
+    ``prior`` is the label frequencies that the scores are centred on. ``labelled`` is the
+    homologues whose labels may be used, and its targets are rows of ``their_labels``.
+    """
+    inputs, present = {}, {}
+    for kind, (scores, familiarity, amount) in experts.items():
+        scores = scores.astype(np.float32)
+        has = present[kind] = familiarity > 0
+        lead = _lead(scores + prior) * has[:, None]
+        inputs[kind] = _stacked(scores, np.arcsinh(10 * scores), lead, has, familiarity, amount)
+    if "sequence" in experts:
+        closeness = labelled.identity**2 * labelled.coverage
+        weight = closeness**2
+        total = weight.sum(1, keepdims=True)
+        vote = np.einsum("ph,phl->pl", weight, their_labels[labelled.target]) - total * prior
+        vote /= total + 1e-3  # one hit of 25% identity over half the chain earns half a vote
+        nearest = np.sqrt(closeness.max(1))
+        inputs["homologues"] = _stacked(vote, vote * nearest[:, None], nearest)
+        if lent:
+            present[BORROWED] = donor_identity > 0
+            trusted = [scores * donor_identity[:, None] for scores in lent]
+            inputs[BORROWED] = _stacked(*trusted, donor_identity)
+    return Opinions(inputs, present)

@@ -1,0 +1,132 @@
+"""Fusion under nested cross-validation, for every mix of evidence, and the model that it leaves."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
+from functools import partial
+
+import numpy as np
+from joblib import cpu_count
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
+
+from protlens.artifacts import Parts, artifact
+from protlens.errors import InputError
+from protlens.evaluation import folds as folding
+from protlens.evaluation.nesting import FINAL, Nest
+from protlens.homology.families import homologues
+from protlens.homology.neighbours import Neighbours
+from protlens.methods.fusion import experts, opinions
+from protlens.methods.fusion.opinions import LENT, Mix, Opinions
+from protlens.models import stacker
+from protlens.progress import step, track
+from protlens.study import Study
+
+MIN_PROTEINS = 2 * folding.COUNT
+_OTHERS = 0.1  # the weight of proteins that lack some of a mix, which steady a rare one
+
+
+def expert(study: Study, kind: str, esm: str, folds: str = "random", seed: int = 0) -> Parts:
+    return experts.fusion_expert(study, kind, esm if kind == "sequence" else "", folds, seed)
+
+
+def _fit(heard: Opinions, truth: NDArray[np.bool_], mix: Mix) -> stacker.Stacker:
+    weight = np.where(heard.having(mix), 1, _OTHERS).astype(np.float32)
+    return stacker.fit(heard.features(mix), truth, weight)
+
+
+def _checked_kinds(study: Study, esm: str) -> list[str]:
+    if len(study.benchmark) < MIN_PROTEINS:
+        raise InputError(
+            f"'{study.name}' has {len(study.benchmark)} labelled proteins, and fusion needs "
+            f"{MIN_PROTEINS} to calibrate itself. Import more, or use --method prior."
+        )
+    kinds = experts.kinds(study)
+    if not kinds or (esm and "sequence" not in kinds):
+        raise InputError(
+            f"'{study.name}' has no {'sequences' if esm else 'evidence'} for its labelled "
+            "proteins, apart from what its labels come from. Import it again with --sequences."
+        )
+    return kinds
+
+
+@artifact
+def fusion_validation(study: Study, esm: str, folds: str, seed: int) -> Parts:
+    """Out-of-fold calls for each mix, and stackers for the final model.
+
+    ``best`` is each protein's own mix. Under any other that it ``has``, the rest is withheld.
+    """
+    kinds, truth = _checked_kinds(study, esm), study.truth
+    with step("Assigning folds", 0, 0.01):
+        nest = Nest(folding.assign(study, folds, seed))
+    with step("Searching for homologues", 0.01, 0.45):
+        hits = homologues(study)["hits"] if "sequence" in kinds else None
+        neighbours = Neighbours.of(hits, len(truth))
+    with step("Fitting", 0.45, 0.85):
+        fitted = {
+            kind: expert(study, kind, esm, folds, seed)
+            for kind in track(kinds, "Learning from each kind of evidence")
+        }
+    counts = nest.training.sum(1, keepdims=True).clip(1)
+    priors = (nest.training @ truth.astype(np.float32) / counts).astype(np.float32)
+
+    def hear(fits: NDArray[np.int64], rows: NDArray[np.int64]) -> Opinions:
+        near = neighbours.take(rows)
+        near = near.only(nest.training[fits[:, None], near.target])
+        donor, identity = near.donor()
+        said = {
+            kind: (e["scores"][fits, rows], e["familiarity"][fits, rows], e["amount"][rows])
+            for kind, e in fitted.items()
+        }
+        lent = [fitted[kind]["scores"][fits, donor] for kind in LENT if kind in fitted]
+        return opinions.gather(priors[fits], said, near, truth, lent, identity)
+
+    outer, mixes = hear(*nest.outer()), opinions.mixes(kinds)
+    best = outer.best(mixes)
+    probability = np.zeros((len(mixes), *truth.shape), np.float32)
+    predicted = np.zeros(probability.shape, bool)
+    contributions = np.zeros((len(outer.inputs), *truth.shape), np.float16)
+
+    def validate(fold: int) -> None:
+        fits, rows = nest.inner(fold)
+        if len(rows) < 2:
+            raise InputError(
+                f"The proteins of '{study.name}' fall into too few families to hold any out. "
+                "Use random folds."
+            )
+        inner, held = hear(fits, rows), np.flatnonzero(nest.fold == fold)
+        for number, mix in enumerate(mixes):
+            model = _fit(inner, truth[rows], mix)
+            probability[number, held] = model.probability(outer.features(mix, held))
+            predicted[number, held] = model.decide(probability[number, held])
+            own = held[best[held] == number]
+            contributions[:, own] = outer.contributions(model, mix, own)
+
+    with (
+        step("Calibrating", 0.85, 1),
+        threadpool_limits(1),
+        ThreadPoolExecutor(cpu_count()) as pool,
+    ):
+        present = np.unique(nest.fold)
+        list(track(pool.map(validate, present), "Calibrating", len(present)))
+        final = list(pool.map(partial(_fit, outer, truth), mixes))
+    return {
+        "mixes": mixes,
+        "sources": list(outer.inputs),
+        "has": np.array([outer.having(mix) for mix in mixes]),
+        "best": best,
+        "probability": probability,
+        "predicted": predicted,
+        "contributions": contributions,
+    } | {f"stacker/{n}/{k}": v for n, model in enumerate(final) for k, v in asdict(model).items()}
+
+
+@artifact
+def fusion_model(study: Study, esm: str) -> Parts:
+    """The little of the experts and the validation that predicting needs."""
+    validation = fusion_validation(study, esm, "random", 0)
+    parts = {name: part for name, part in validation.items() if name.startswith("stacker/")}
+    parts |= {"kinds": experts.kinds(study), "prior": study.truth.mean(0, dtype=np.float32)}
+    for kind in parts["kinds"]:
+        fitted = expert(study, kind, esm)
+        parts |= {f"{kind}/weights": fitted["weights"][FINAL], f"{kind}/seen": fitted["seen"]}
+    return parts

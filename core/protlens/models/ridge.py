@@ -1,0 +1,95 @@
+"""Ridge regression of a label matrix, for many overlapping training sets at once.
+
+``training`` has a row for each fit, saying which proteins it may see. Neither solver holds a
+proteins × proteins matrix. Weights come back as fits × features × labels, for labels centred on
+each fit's own mean.
+"""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+from joblib import cpu_count
+from numpy.typing import NDArray
+from scipy import linalg, sparse
+
+Floats = NDArray[np.float32]
+_ITERATIONS = 16  # fixed, so that no fit's labels decide when another stops
+_COLUMNS = 64  # right-hand sides solved together: few enough to stay in cache
+
+
+def _centred(labels: NDArray[np.bool_], rows: NDArray[np.bool_]) -> Floats:
+    mean = labels[rows].sum(0) / max(rows.sum(), 1)
+    return ((labels - mean) * rows[:, None]).astype(np.float32)
+
+
+def fit_dense(
+    features: Floats, labels: NDArray[np.bool_], training: NDArray[np.bool_], penalty: float
+) -> Floats:
+    """By Cholesky. Proteins that are in the same fits share one Gram matrix."""
+    patterns, group = np.unique(training, axis=1, return_inverse=True)
+    grams = [(block := features[group == g]).T @ block for g in range(patterns.shape[1])]
+    whole = sum(grams, penalty * np.eye(features.shape[1], dtype=np.float32))
+    weights = []
+    for rows, pattern in zip(training, patterns, strict=True):
+        gram = whole.copy()
+        for left_out in np.flatnonzero(~pattern):
+            gram -= grams[left_out]
+        factor = linalg.cho_factor(gram.T, lower=True, overwrite_a=True, check_finite=False)
+        weights.append(linalg.cho_solve(factor, features.T @ _centred(labels, rows), False, False))
+    return np.stack(weights)
+
+
+def fit_sparse(
+    features: sparse.csr_array,
+    labels: NDArray[np.bool_],
+    training: NDArray[np.bool_],
+    penalty: float,
+) -> Floats:
+    """By conjugate gradients on the dual, each label of each fit with its own step sizes."""
+    transposed = features.T.tocsr()
+    fits, count = len(training), labels.shape[1]
+    targets = np.hstack([_centred(labels, rows) for rows in training])
+    weights = np.empty((features.shape[1], fits * count), np.float32)
+
+    def solve(columns: NDArray[np.int64]) -> None:
+        residual = np.ascontiguousarray(targets[:, columns])
+        mask = np.ascontiguousarray(training[columns // count].T, np.float32)
+        dual, direction = np.zeros_like(residual), residual.copy()
+        size = np.einsum("ij,ij->j", residual, residual)
+        for _ in range(_ITERATIONS):
+            image = mask * (features @ (transposed @ direction)) + penalty * direction
+            rate = size / (np.einsum("ij,ij->j", direction, image) + 1e-20)
+            dual += rate * direction
+            residual -= rate * image
+            size, previous = np.einsum("ij,ij->j", residual, residual), size
+            direction = residual + size / (previous + 1e-20) * direction
+        weights[:, columns] = transposed @ dual
+
+    with ThreadPoolExecutor(cpu_count()) as pool:
+        every = np.arange(fits * count)
+        list(pool.map(solve, np.array_split(every, -(-len(every) // _COLUMNS))))
+    return weights.reshape(-1, fits, count).transpose(1, 0, 2)
+
+
+def gaussian(points: Floats, landmarks: Floats) -> Floats:
+    """The kernel exp(−distance²) between each point and each landmark."""
+    kernel = points @ (2 * landmarks.T)
+    kernel -= np.square(points).sum(1)[:, None]
+    kernel -= np.square(landmarks).sum(1)
+    return np.exp(kernel, out=kernel)
+
+
+def fit_kernel(
+    kernel: Floats,
+    among_landmarks: Floats,
+    labels: NDArray[np.bool_],
+    training: NDArray[np.bool_],
+    penalty: float,
+) -> Floats:
+    """Kernel ridge in Nyström's low-rank form, on a kernel of proteins × landmarks."""
+    jitter = 1e-3 * np.eye(len(among_landmarks), dtype=np.float32)  # twins would be singular
+    root = linalg.cholesky(among_landmarks + jitter, lower=True)
+    features = linalg.solve_triangular(root, kernel.T, lower=True, check_finite=False).T
+    weights = np.hstack(list(fit_dense(features, labels, training, penalty)))
+    weights = linalg.solve_triangular(root, weights, "T", lower=True, check_finite=False)
+    return np.stack(np.hsplit(weights, len(training)))

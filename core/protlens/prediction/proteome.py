@@ -1,0 +1,40 @@
+"""Predictions for every protein of a study, stored for SQL and for discovery."""
+
+import numpy as np
+import pandas as pd
+
+from protlens import methods
+from protlens.artifacts import Parts, artifact
+from protlens.evaluation import folds
+from protlens.evaluation.runs import long_form
+from protlens.methods import Calls
+from protlens.prediction import table
+from protlens.prediction.predictor import BATCH, Predictor, prepare
+from protlens.progress import step, track
+from protlens.study import Study
+
+
+@artifact
+def proteome(study: Study, method: str = methods.DEFAULT) -> Parts:
+    """A benchmark protein's calls are out of fold. One without usable evidence has none."""
+    with step("Training the predictor", 0, 0.3):
+        prepare(study, method)
+    predictor, accessions = Predictor(study, method), study.table("proteins")["accession"].tolist()
+    with step("Predicting for every protein", 0.3, 1):
+        answers = [
+            answer
+            for start in track(range(0, len(accessions), BATCH), "Predicting for every protein")
+            for answer in predictor.of_proteins(accessions[start : start + BATCH])
+            if answer.probability is not None
+        ]
+    called = pd.Index([answer.id for answer in answers], dtype="str")
+    calls = Calls(
+        np.array([answer.probability for answer in answers]),
+        np.array([[label in answer.labels for label in study.label_names] for answer in answers]),
+    )
+    fold = np.append(folds.assign(study, "random", 0), -1)[study.benchmark.get_indexer(called)]
+    columns = ["accession", "evidence", "confidence", "reliability", "note"]
+    return {
+        "predictions": long_form(study, called, calls, fold),
+        "calls": table.summary(answers)[columns],
+    }
