@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from protlens import catalog, jobs
-from protlens.artifacts import Parts, artifact
+from protlens.artifacts import Artifact, Parts, artifact
 from protlens.errors import DownloadError, StoreError
 from protlens.progress import step
 from protlens.store import database, studies
@@ -94,14 +94,24 @@ def build(study: Study) -> None:
         pages_ready(study)
 
 
+def under_way(study: str) -> jobs.Job | None:
+    """The first of a study's stages that is queued or running."""
+    found = (jobs.find(_task(stage, study)) for stage in STAGES)
+    return next((job for job in found if job and job.active), None)
+
+
+def _task(stage: Artifact, study: str) -> jobs.Task:
+    return jobs.describe(stage, study, {}, STAGES[stage], jobs.PAGES)
+
+
 def warm_up() -> None:
     """Queue what the bundled studies lack, predictors first, but nothing that was cancelled."""
     if not (database.writable() and _switch("PROTLENS_WARM_UP", default=True)):
         return
-    for stage, title in STAGES.items():
+    for stage in STAGES:
         for name in sorted(catalog.BUNDLED):
             study = studies.load(name)
-            task = jobs.describe(stage, name, {}, title, jobs.PAGES)
+            task = _task(stage, name)
             cancelled = (job := jobs.find(task)) and job.status == "cancelled"
             if not cancelled and (study is None or stage.stored(study) is None):
                 jobs.start(task)

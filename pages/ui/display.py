@@ -1,6 +1,7 @@
 """Tables, charts and links, drawn the same way on every page."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
@@ -20,6 +21,10 @@ _HEADERS = GLOSSARY | {
     "id": ("ID", ""),
     "probability": ("Probability", "How likely the model finds it that the protein has the label."),
     "reliability": ("Right before", "How often calls like this were right in cross-validation."),
+    "scored": ("Scored", "Used to train and cross-validate the models."),
+    "partners": ("Partners", "Neighbours in the interaction network."),
+    "share": ("Share with it", "Of the labelled proteins with this domain, those with that label."),
+    "similarity": ("Similarity", "The cosine of the two vectors: 1 is identical, 0 unrelated."),
     "low": ("95% low", "The lower end of the 95% bootstrap interval."),
     "high": ("95% high", "The upper end of the 95% bootstrap interval."),
 }
@@ -27,6 +32,10 @@ _HEADERS = GLOSSARY | {
 
 def protein_url(study: str, accession: str) -> str:
     return f"protein?study={quote(study, safe='')}&protein={quote(accession, safe='')}"
+
+
+def _domain_url(study: str, domain: str) -> str:
+    return f"domain?study={quote(study, safe='')}&domain={quote(domain, safe='')}"
 
 
 def link(page: str, label: str, icon: str | None = None, **params: str) -> None:
@@ -51,7 +60,7 @@ def table(
 ) -> Any:
     """A table with readable headers, and a button that downloads it as ``<name>.csv``.
 
-    With ``study``, accessions link to that study's protein pages. ``headers`` renames columns and
+    With ``study``, accessions and domains link to their pages. ``headers`` renames columns and
     ``columns`` replaces their ``st.column_config``. Options and result are ``st.dataframe``'s.
     """
     if frame.empty:
@@ -63,10 +72,10 @@ def table(
         title, meaning = _HEADERS.get(column, (spaced[:1].upper() + spaced[1:], ""))
         titles[column] = title = (headers or {}).get(column, title)
         common: dict[str, Any] = {"label": title, "help": meaning or None}
-        if column == "accession" and study:
-            urls = values.map(lambda value: protein_url(study, value), na_action="ignore")
-            shown = shown.assign(accession=urls)
-            config[column] = st.column_config.LinkColumn(display_text=r"&protein=(.*)$", **common)
+        if column in ("accession", "domain") and study:
+            url = partial(protein_url if column == "accession" else _domain_url, study)
+            shown = shown.assign(**{column: values.map(url, na_action="ignore")})
+            config[column] = st.column_config.LinkColumn(display_text=r"&\w+=(.*)$", **common)
         elif column == "probability":
             config[column] = st.column_config.ProgressColumn(
                 format="%.2f", min_value=0, max_value=1, color=palette.BLUE, **common
@@ -84,13 +93,17 @@ def table(
 
 
 def download(frame: pd.DataFrame, name: str, label: str = "Download CSV") -> None:
+    # Excel needs the byte-order mark to read UTF-8.
+    offer(label, lambda: spreadsheet.to_csv(frame).encode("utf-8-sig"), f"{name}.csv")
+
+
+def offer(label: str, content: Callable[[], bytes], file: str) -> None:
+    """A button for a file that is made only when it is asked for."""
     st.download_button(
         label,
-        # Excel needs the byte-order mark to read UTF-8.
-        lambda: spreadsheet.to_csv(frame).encode("utf-8-sig"),
-        f"{name}.csv",
-        "text/csv",
-        key=f"download-{name}",
+        content,
+        file,
+        key=f"download-{file}",
         on_click="ignore",
         type="tertiary",
         size="small",
@@ -108,3 +121,15 @@ def chart(figure: "Figure", alt: str | None = None, **options: Any) -> Any:
         "modeBarButtonsToRemove": ["select2d", "lasso2d", "autoScale2d"],
     }
     return st.plotly_chart(figure, config=config, alt=alt, **options)
+
+
+def protein_chart(figure: "Figure", alt: str, key: str) -> None:
+    """A chart in which a click on a point opens the page of the accession in its ``customdata``."""
+
+    def open_clicked() -> None:
+        points = st.session_state[key].selection.points
+        if points and (accession := points[0].get("customdata")):
+            st.session_state["protein"] = accession
+            st.switch_page("pages/protein.py")
+
+    chart(figure, alt, key=key, on_select=open_clicked, selection_mode="points")

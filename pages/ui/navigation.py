@@ -32,6 +32,7 @@ MENU = {
     ],
     "Explore": [
         Entry("protein", "Protein", "genetics", "What is known and predicted of one protein."),
+        Entry("domain", "Domain", "extension", "Who has a domain, and which domains are like it."),
         Entry("map", "Map", "scatter_plot", "Proteins that look alike to a model lie together."),
         Entry("discovery", "Discovery", "lightbulb", "Predictions that the annotation lacks."),
         Entry("dataset", "Dataset", "dataset", "The proteins, labels and evidence of a study."),
@@ -52,8 +53,9 @@ MENU = {
 
 def run() -> None:
     """Draw the menu and the page that the address asks for."""
-    st.set_page_config(page_icon=str(FOLDER / "ui" / "icon.svg"), layout="wide")
-    st.logo(FOLDER / "ui" / "logo.svg", size="large", icon_image=FOLDER / "ui" / "icon.svg")
+    icon = FOLDER / "ui" / "icon.svg"
+    st.set_page_config(page_icon=str(icon), layout="wide", initial_sidebar_state=215)
+    st.logo(FOLDER / "ui" / "logo.svg", size="large", icon_image=icon)
     page, entry = _menu()
     st.set_page_config(page_title=f"{entry.title} · ProtLens")
     st.html(FOLDER / "ui" / "style.css")

@@ -53,13 +53,13 @@ def need_study(name: str) -> Study:
     st.stop()
 
 
+def is_preparation(job: jobs.Job) -> bool:
+    return job.task.function.startswith(hosting.__name__)
+
+
 def _await(task: jobs.Task, asked: float, arrived: Callable[[], bool]) -> None:
     # What the server is computing ahead for this study is very likely what the page lacks.
-    ahead = [
-        job
-        for job in jobs.listing()
-        if job.task.study == task.study and job.task.function.startswith(hosting.__name__)
-    ]
+    ahead = [job for job in jobs.listing() if job.task.study == task.study and is_preparation(job)]
     if any(job.status == "done" and (job.updated or 0) > asked for job in ahead):
         st.rerun()
     if job := next((job for job in ahead if job.active), None):
@@ -104,7 +104,9 @@ def job_of(
     return jobs.find(_task(function, study, "", params))
 
 
-def watch(job: jobs.Job, arrived: Callable[[], bool] = lambda: False) -> None:
+def watch(
+    job: jobs.Job, arrived: Callable[[], bool] = lambda: False, compact: bool = False
+) -> None:
     """Draw a job, live. The page reruns when it ends, or sooner once ``arrived()``."""
 
     @st.fragment(run_every=1 if job.active else None)
@@ -113,7 +115,7 @@ def watch(job: jobs.Job, arrived: Callable[[], bool] = lambda: False) -> None:
             latest = jobs.find(job.task)
             if job.active and (latest is None or not latest.active):
                 st.rerun()
-            show(latest or job)
+            (_progress if compact else show)(latest or job)
             if job.active and arrived():
                 st.rerun()
 

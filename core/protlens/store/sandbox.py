@@ -12,8 +12,6 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Literal
 
-import psutil
-
 from protlens.errors import InputError, ProtLensError, StoreError
 
 if TYPE_CHECKING:
@@ -31,6 +29,7 @@ class Limits:
 
 
 OWNER = Limits()
+PAGE = Limits(rows=200_000)
 VISITOR = Limits(seconds=10, megabytes=400, rows=50_000)
 
 _running = threading.BoundedSemaphore(2)  # so that the limit on memory bounds the server's too
@@ -88,14 +87,16 @@ def _supervise(request: bytes, limits: Limits) -> tuple[int, bytes, str]:
     command = [sys.executable, "-P", "-m", "protlens.store.sandboxed"]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as child:
-        pending: bytes | None = request
-        process = psutil.Process(child.pid)
         try:
+            import psutil  # while the child starts
+
+            process = psutil.Process(child.pid)
+            assert child.stdin
+            child.stdin.write(request)
             while True:
                 with suppress(subprocess.TimeoutExpired):
-                    output, cause = child.communicate(pending, timeout=0.02)
+                    output, cause = child.communicate(timeout=0.02)
                     return child.returncode, output, cause.decode(errors="replace").strip()
-                pending = None
                 with suppress(psutil.Error):
                     # On Windows the interpreter is a child of the environment's launcher.
                     family = [process, *(process.children() if psutil.WINDOWS else [])]

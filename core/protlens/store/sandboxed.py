@@ -6,6 +6,7 @@ import json
 import os
 import sys
 import threading
+from itertools import islice
 from typing import Any, NoReturn
 
 import duckdb
@@ -15,7 +16,8 @@ from protlens.errors import StoreError
 from protlens.store import database, sandbox
 
 _BATCH = 10_000  # rows
-_READING = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
+# PIVOT is a MULTI.
+_READING = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN, duckdb.StatementType.MULTI)
 
 
 def _end(status: int, message: str = "") -> NoReturn:
@@ -46,12 +48,12 @@ def _relation(connection: database.Connection, query: str) -> duckdb.DuckDBPyRel
     if not statements:
         _end(sandbox.REFUSED, "The query is empty.")
     # For a clear message only: a SELECT can hide a write, which the connection then refuses.
-    # PIVOT is parsed into a CREATE of its own, which has no text, and a SELECT.
-    if any(s.type not in _READING and s.query.strip() for s in statements[:-1]) or (
-        statements[-1].type not in _READING
-    ):
+    if any(statement.type not in _READING for statement in statements):
         _end(sandbox.REFUSED, "Queries are read-only: start with SELECT, FROM, WITH or DESCRIBE.")
-    return connection.sql(query)
+    # A relation nests the text, which then cannot end in a semicolon and a comment.
+    last = max(at for at, kind in duckdb.tokenize(query) if kind != duckdb.token_type.comment)
+    content = query.encode()
+    return connection.sql(content[:last].decode() if content[last] == ord(";") else query)
 
 
 def _send(data: Any, request: dict[str, Any], sent: int) -> int:
@@ -90,11 +92,11 @@ def _tsv(relation: duckdb.DuckDBPyRelation, request: dict[str, Any]) -> bool:
             for n, kind in enumerate(relation.types, 1)
         )
     )
-    left = request["rows"]
-    while left and (rows := cells.fetchmany(min(_BATCH, left))):
-        sent = _send(lines(rows), request, sent)
-        left -= len(rows)
-    return not left and cells.fetchone() is not None
+    rows = cells.iter_rows()
+    allowed = islice(rows, request["rows"])
+    while batch := list(islice(allowed, _BATCH)):
+        sent = _send(lines(batch), request, sent)
+    return next(rows, None) is not None
 
 
 def main() -> None:

@@ -1,0 +1,30 @@
+"""Layout that several figures share."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from protlens.figures import palette
+
+ROW = 26  # pixels
+LEGEND: dict[str, Any] = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
+HIDDEN: dict[str, Any] = {"visible": False}
+
+
+def short(name: object, width: int = 30) -> str:
+    """A name that leaves room for the plot on a phone."""
+    text = str(name)
+    return palette.plain(text if len(text) <= width else f"{text[: width - 1].rstrip()}…")
+
+
+def named_rows(names: Iterable[object], width: int = 30) -> dict[str, Any]:
+    """An axis whose rows 0, 1, … bear these names from the top, even if two are cut alike."""
+    ticks = [short(name, width) for name in names]
+    return {
+        "tickvals": list(range(len(ticks))),
+        "ticktext": ticks,
+        "range": [len(ticks) - 0.5, -0.5],
+        "showgrid": False,
+        "zeroline": False,
+        "automargin": True,
+        "fixedrange": True,
+    }

@@ -1,0 +1,55 @@
+"""A chart of any query's result."""
+
+import pandas as pd
+import plotly.graph_objects as go
+import pyarrow as pa
+
+from protlens.figures import palette
+from protlens.figures.axes import ROW, named_rows
+
+MOST = {"Bars": 40, "Line": 5000, "Points": 5000}  # rows that each kind shows
+KINDS = list(MOST)
+
+
+def frame(result: pa.Table) -> pd.DataFrame:
+    """A result as plain columns of distinct names: numbers, times, truth values and text."""
+    columns: dict[str, pd.Series] = {}
+    for name, values in zip(result.column_names, result.columns, strict=True):
+        kind = values.type
+        if pa.types.is_decimal(kind):  # which a sum of integers is too
+            whole = kind.scale == 0 and all(abs(v or 0) < 2**63 for v in values.to_pylist())
+            values = values.cast(pa.int64() if whole else pa.float64())
+        elif pa.types.is_nested(kind) or pa.types.is_binary(kind) or pa.types.is_interval(kind):
+            cells = [None if cell is None else str(cell) for cell in values.to_pylist()]
+            values = pa.array(cells, pa.string())
+        distinct = next(n for k in range(len(columns) + 1) if (n := name + "_" * k) not in columns)
+        columns[distinct] = pd.Series(pd.arrays.ArrowExtensionArray(values))
+    return pd.DataFrame(columns)
+
+
+def numeric(rows: pd.DataFrame) -> list[str]:
+    return [name for name, values in rows.items() if values.dtype.kind in "fiu"]
+
+
+def suggest(rows: pd.DataFrame) -> tuple[str, str, str]:
+    """Columns and a kind to start from: the most varied text against the last numbers."""
+    numbers = numeric(rows)
+    if names := [name for name in rows if name not in numbers]:
+        return max(names, key=lambda name: rows[name].nunique()), numbers[-1], "Bars"
+    return numbers[0], numbers[-1], "Points"
+
+
+def chart(rows: pd.DataFrame, kind: str, x: str, y: str) -> go.Figure:
+    rows = rows.head(MOST[kind])
+    values = rows[y].astype(float)
+    if kind == "Bars":
+        bars = go.Bar(x=values, orientation="h", marker_color=palette.BLUE, hoverinfo="x")
+        return go.Figure(bars).update_layout(
+            height=ROW * len(rows) + 90, xaxis_title=palette.plain(y), yaxis=named_rows(rows[x], 40)
+        )
+    across = rows[x].astype(float) if x in numeric(rows) else list(map(palette.plain, rows[x]))
+    mode = "lines+markers" if kind == "Line" else "markers"
+    points = go.Scatter(x=across, y=values, mode=mode, marker_color=palette.BLUE)
+    return go.Figure(points).update_layout(
+        height=380, xaxis_title=palette.plain(x), yaxis_title=palette.plain(y)
+    )

@@ -1,0 +1,76 @@
+"""Figures of cross-validated scores."""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from protlens.figures import palette
+from protlens.figures.axes import LEGEND, ROW, named_rows, short
+
+_SYMBOLS = ["circle", "diamond", "square", "triangle-up"]
+_GUIDE = {"color": palette.GREY, "dash": "dot", "width": 1}
+
+
+def intervals(series: Mapping[str, pd.DataFrame], names: Sequence[str], title: str) -> go.Figure:
+    """A row a name and a marker a series. Each has ``name, value`` and perhaps ``low, high``."""
+    figure = go.Figure()
+    for number, (called, rows) in enumerate(series.items()):
+        rows = rows[rows["name"].isin(names)].reindex(columns=["name", "value", "low", "high"])
+        figure.add_scatter(
+            x=rows["value"],
+            y=pd.Index(names).get_indexer(rows["name"]) + 0.3 * (number - (len(series) - 1) / 2),
+            name=short(called, 40),
+            mode="markers",
+            marker={"color": palette.CATEGORICAL[number], "symbol": _SYMBOLS[number], "size": 9},
+            error_x={
+                "array": rows["high"] - rows["value"],
+                "arrayminus": rows["value"] - rows["low"],
+                "width": 0,
+                "thickness": 2,
+            },
+            text=rows["name"].map(palette.plain),
+            hovertemplate="%{text}: %{x:.3f}<extra></extra>",
+        )
+    return figure.update_layout(
+        height=(ROW + 4 * len(series)) * len(names) + 110,
+        showlegend=len(series) > 1,
+        legend=LEGEND,
+        xaxis={"title": title, "showgrid": True, "zeroline": False},
+        yaxis=named_rows(names, 36),
+    )
+
+
+def _curves(rows: pd.DataFrame, labels: Sequence[str], x: str, y: str, mode: str) -> go.Figure:
+    figure = go.Figure()
+    for label, colour in palette.colours(labels).items():
+        own = rows[rows["label"] == label]
+        figure.add_scatter(
+            x=own[x],
+            y=own[y],
+            name=short(label),
+            mode=mode,
+            line={"color": colour, "width": 2},
+            customdata=own.get("proteins"),
+            hovertemplate="%{x:.2f}, %{y:.2f}"
+            + (" (%{customdata:,} proteins)" if "proteins" in own else ""),
+        )
+    unit = {"range": [-0.02, 1.02], "showgrid": True, "zeroline": False}
+    return figure.update_layout(
+        height=440,
+        xaxis=unit,
+        yaxis=unit,
+        showlegend=True,
+        legend={"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom"},
+    )
+
+
+def precision_recall(rows: pd.DataFrame, labels: Sequence[str]) -> go.Figure:
+    figure = _curves(rows, labels, "recall", "precision", "lines")
+    return figure.update_layout(xaxis_title="Recall", yaxis_title="Precision")
+
+
+def calibration(rows: pd.DataFrame, labels: Sequence[str]) -> go.Figure:
+    figure = _curves(rows, labels, "predicted", "observed", "lines+markers")
+    figure.add_shape(type="line", x0=0, y0=0, x1=1, y1=1, line=_GUIDE)
+    return figure.update_layout(xaxis_title="Stated probability", yaxis_title="How often true")

@@ -1,0 +1,42 @@
+"""Stored scores, arranged for reading."""
+
+import numpy as np
+import pandas as pd
+
+from protlens.study import Study
+
+LOWER_IS_BETTER = ("hamming_loss", "calibration_error")
+_BY_LABEL = ["support", "precision", "recall", "f1", "average_precision"]
+
+
+def headline_metric(study: Study) -> str:
+    """Exact match says most where a protein has about one label, and accuracy where it has many."""
+    return "exact_match" if study.truth.sum(axis=1).mean() < 1.5 else "accuracy"
+
+
+def ranking(scores: pd.DataFrame, metric: str) -> pd.DataFrame:
+    """A row a run and a column a metric, from ``reports.scores``. Random folds come first."""
+    wide = scores.pivot(index=["method", "folds", "seed"], columns="metric", values="value")
+    order = [False, metric in LOWER_IS_BETTER]
+    return wide.reset_index().sort_values(["folds", metric], ascending=order, kind="stable")
+
+
+def entrants(rows: pd.DataFrame) -> pd.Series:
+    """Each row's method, with its seed unless that is the default."""
+    return rows["method"] + [f", seed {seed}" if seed else "" for seed in rows["seed"]]
+
+
+def label_scores(metrics: pd.DataFrame) -> pd.DataFrame:
+    """A row a label of a run's ``metrics``, the commonest first. One without examples has none."""
+    wide = metrics.dropna(subset="label").pivot(index="label", columns="metric", values="value")
+    wide = wide.reindex(columns=_BY_LABEL).fillna({"support": 0}).astype({"support": int})
+    wide.loc[wide["support"] == 0, _BY_LABEL[1:]] = np.nan
+    return wide.sort_values("support", ascending=False, kind="stable").reset_index()
+
+
+def verdicts(paired: pd.DataFrame, first: str, second: str) -> list[str]:
+    """Which of two methods is better by each metric, from intervals of first minus second."""
+    higher, lower = paired["low"] > 0, paired["high"] < 0
+    flipped = paired["metric"].isin(LOWER_IS_BETTER)
+    wins = [np.where(flipped, lower, higher), np.where(flipped, higher, lower)]
+    return np.select(wins, [first, second], "too close to call").tolist()

@@ -1,0 +1,169 @@
+"""The pages' own queries on the views. A result is kept until the database changes."""
+
+from dataclasses import dataclass
+from threading import Lock
+
+import pandas as pd
+from cachetools import LRUCache, cached
+
+from protlens.settings import RESOURCES
+from protlens.store import database
+
+_MEMORY = 150 << 20  # bytes of results kept in a process
+
+
+@dataclass(frozen=True)
+class Run:
+    method: str = "fusion"
+    folds: str = "random"
+    seed: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.method}, {self.folds} folds" + (f", seed {self.seed}" if self.seed else "")
+
+
+@dataclass(frozen=True)
+class Example:
+    question: str
+    sql: str
+
+
+def _query(sql: str, *parameters: object) -> pd.DataFrame:
+    """Never pass what a visitor typed: the parameters stay in the cache."""
+    return _kept(database.stamp(), sql, parameters).copy(deep=False)
+
+
+@cached(LRUCache(_MEMORY, lambda rows: 1000 + rows.memory_usage(deep=True).sum()), lock=Lock())
+def _kept(stamp: object, sql: str, parameters: tuple[object, ...]) -> pd.DataFrame:
+    return database.query(sql, parameters)
+
+
+def examples() -> list[Example]:
+    """The files of sql/examples. A file's first line is a comment with its question."""
+    files = sorted((RESOURCES / "sql" / "examples").glob("*.sql"))
+    texts = [file.read_text(encoding="utf-8") for file in files]
+    return [Example(text.splitlines()[0].removeprefix("-- "), text) for text in texts]
+
+
+def schema() -> pd.DataFrame:
+    """``view, about, column, type, meaning`` of the documented views."""
+    return _query(
+        """
+        SELECT v.view_name AS view, v.comment AS about, c.column_name AS column,
+            c.data_type AS type, c.comment AS meaning
+        FROM duckdb_views() v JOIN duckdb_columns() c ON c.table_oid = v.view_oid
+        WHERE v.schema_name = 'main' AND NOT v.internal
+        ORDER BY v.view_name, c.column_index
+        """
+    )
+
+
+def scores(study: str) -> pd.DataFrame:
+    """``method, folds, seed, metric, value, low, high``: the overall scores of every stored run."""
+    return _query(
+        """
+        SELECT method, folds, seed, metric, value, low, high FROM metrics
+        WHERE study = $1 AND label IS NULL ORDER BY folds DESC, method, seed
+        """,
+        study,
+    )
+
+
+def runs(study: str) -> list[Run]:
+    stored = scores(study)[["method", "folds", "seed"]].drop_duplicates()
+    return [Run(method, folds, int(seed)) for method, folds, seed in stored.to_numpy()]
+
+
+def proteins(study: str) -> pd.DataFrame:
+    """A row a protein, with its labels and the amount of each kind of evidence."""
+    return _query(
+        """
+        WITH given AS (
+            SELECT accession, string_agg(label, '; ' ORDER BY label) AS labels
+            FROM labels WHERE study = $1 GROUP BY ALL
+        ), held AS (
+            SELECT accession, count(*) AS domains FROM domains WHERE study = $1 GROUP BY ALL
+        ), degree AS (
+            SELECT node, count(*) AS partners
+            FROM (
+                SELECT unnest([source, target]) AS node
+                FROM ppi_edges WHERE study = $1 AND channel = 'combined'
+            ) GROUP BY ALL
+        )
+        SELECT accession, gene, name, labels, length, coalesce(domains, 0) AS domains,
+            coalesce(partners, 0) AS partners, split IS NOT NULL AS scored
+        FROM proteins
+        LEFT JOIN given USING (accession)
+        LEFT JOIN held USING (accession)
+        LEFT JOIN degree USING (node)
+        WHERE study = $1 ORDER BY lower(gene), accession
+        """,
+        study,
+    )
+
+
+def domains(study: str) -> pd.DataFrame:
+    """``domain, name, proteins, commonest_label, share``, the commonest domain first."""
+    return _query(
+        """
+        WITH held AS (FROM domains WHERE study = $1), given AS (FROM labels WHERE study = $1),
+        best AS (
+            SELECT domain, label, count(*) AS agreeing FROM held JOIN given USING (accession)
+            GROUP BY domain, label
+            QUALIFY row_number() OVER (PARTITION BY domain ORDER BY agreeing DESC, label) = 1
+        )
+        SELECT domain, name, count(*) AS proteins, label AS commonest_label,
+            agreeing / count(*) FILTER (accession IN (SELECT accession FROM given)) AS share
+        FROM held LEFT JOIN best USING (domain)
+        GROUP BY domain, name, label, agreeing ORDER BY proteins DESC, domain
+        """,
+        study,
+    )
+
+
+def discoveries(study: str, method: str) -> pd.DataFrame:
+    """Every predicted label that the annotation lacks, the most probable first.
+
+    ``known_labels`` is missing for a protein with no annotation at all.
+    """
+    return _query(
+        """
+        WITH given AS (
+            SELECT accession, string_agg(label, '; ' ORDER BY label) AS known_labels
+            FROM labels WHERE study = $1 GROUP BY ALL
+        )
+        SELECT accession, gene, label, probability, known_labels, confidence, reliability, evidence
+        FROM predictions JOIN proteins USING (study, accession) LEFT JOIN given USING (accession)
+        WHERE study = $1 AND method = $2 AND predicted AND NOT annotated
+        ORDER BY probability DESC, accession, label
+        """,
+        study,
+        method,
+    )
+
+
+def mistakes(study: str, first: Run, second: Run) -> pd.DataFrame:
+    """The proteins whose labels either run gets wrong, with both answers. Folds are ``first``'s."""
+    return _query(
+        """
+        WITH answers AS (
+            SELECT accession, method,
+                coalesce(string_agg(label, '; ' ORDER BY label) FILTER (annotated), '') AS known,
+                coalesce(string_agg(label, '; ' ORDER BY label) FILTER (predicted), '') AS given,
+                bool_and(predicted = annotated) AS correct
+            FROM fold_predictions
+            WHERE study = $1 AND method IN ($2, $3) AND folds = $4 AND seed = $5
+            GROUP BY ALL
+        )
+        SELECT accession, gene, a.known AS known_labels, a.given AS first, b.given AS second,
+            a.correct AS first_right, b.correct AS second_right
+        FROM answers a JOIN answers b USING (accession) JOIN proteins p USING (accession)
+        WHERE p.study = $1 AND a.method = $2 AND b.method = $3 AND NOT (a.correct AND b.correct)
+        ORDER BY lower(gene), accession
+        """,
+        study,
+        first.method,
+        second.method,
+        first.folds,
+        first.seed,
+    )

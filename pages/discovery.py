@@ -1,0 +1,62 @@
+"""Predictions that the annotation lacks, ranked."""
+
+import streamlit as st
+
+from pages import ui
+from protlens.methods import DEFAULT
+from protlens.prediction.proteome import proteome
+from protlens.store import reports
+
+study = ui.study()
+ui.need(proteome, study, title="Predicting for every protein")
+found = reports.discoveries(study.name, DEFAULT)
+
+with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    label = st.selectbox(
+        "Label",
+        sorted(found["label"].unique()),
+        index=None,
+        placeholder="Any label",
+        key="label",
+        bind="query-params",
+    )
+    floor = st.slider("Least probability", 0.0, 1.0, 0.8, 0.05, key="least", bind="query-params")
+found = found[(found["probability"] >= floor) & (found["label"] == label if label else True)]
+bare = found["known_labels"].isna()
+
+unannotated, lacking = st.tabs(
+    ["Unannotated proteins", "Labels the annotation lacks"], key="view", bind="query-params"
+)
+tab, rows, name, meaning = (
+    (
+        unannotated,
+        found[bare].drop(columns="known_labels"),
+        "unannotated",
+        "These proteins have no label in the study.",
+    )
+    if unannotated.open
+    else (
+        lacking,
+        found[~bare],
+        "missing-labels",
+        "These proteins have other labels. Each call comes from a model that never saw the "
+        "protein, so either the annotation is incomplete or the model is wrong.",
+    )
+)
+with tab:
+    st.markdown(
+        f"**{len(rows):,} calls** on **{rows['accession'].nunique():,} proteins**, the most "
+        f"probable first. {meaning}"
+    )
+    ui.table(
+        rows,
+        f"{study.name}-{name}",
+        study=study.name,
+        headers={"label": "Predicted label"},
+        height=min(520, 36 * len(rows) + 38),
+        empty="Nothing is predicted this firmly. Lower the least probability, or clear the label.",
+    )
+    st.caption(
+        "These are hypotheses to test. Probabilities were calibrated on annotated proteins, which "
+        "are better studied than the rest. An accession opens the reasons for its call."
+    )

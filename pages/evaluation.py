@@ -1,0 +1,97 @@
+"""One run in depth: intervals, labels, curves, evidence and paired differences."""
+
+import pandas as pd
+import streamlit as st
+
+from pages import ui
+from pages.ui import display, scores
+from protlens import standings
+from protlens.evaluation import runs
+from protlens.evaluation.metrics import GLOSSARY
+from protlens.figures import palette
+from protlens.figures import scores as figures
+from protlens.store import reports
+from protlens.store.reports import Run
+
+MOST = 40  # labels in a figure; the table has them all
+
+study = ui.study()
+offered = [Run(), *([Run(folds="family")] if study.has("sequences") else [])]
+with st.container(horizontal=True, vertical_alignment="center"):
+    run = scores.choose(list(dict.fromkeys([*offered, *reports.runs(study.name)])))
+    st.caption(f"{scores.methods([run])} {scores.FOLDS[run.folds]}")
+named = {"method": run.method, "folds": run.folds, "seed": run.seed}
+metrics = ui.need(runs.run, study, title="Cross-validating", **named)["metrics"]
+scores.cards(metrics[metrics["label"].isna()].set_index("metric"))
+
+by_label = standings.label_scores(metrics)
+titles = ["By label", "Curves", "Evidence", "Against other methods"]
+labels, curves, evidence, others = st.tabs(titles, key="view", bind="query-params")
+
+if labels.open:
+    with labels:
+        series = {
+            scores.title(metric): metrics[metrics["metric"] == metric].rename(
+                columns={"label": "name"}
+            )
+            for metric in ("precision", "recall")
+        }
+        st.caption(f"**Precision.** {GLOSSARY['precision'][1]} **Recall.** {GLOSSARY['recall'][1]}")
+        names = by_label.query("support > 0")["label"].head(MOST).tolist()
+        ui.chart(figures.intervals(series, names, "Score"), "Precision and recall of each label")
+        ui.table(
+            by_label,
+            f"{study.name}-label-scores",
+            height="content" if len(by_label) < 30 else "auto",
+        )
+
+if curves.open:
+    with curves:
+        precision_recall, calibration = ui.need(runs.curves, study, **named)
+        names = by_label.query("support > 0")["label"].tolist()
+        most = len(palette.CATEGORICAL)
+        chosen = st.multiselect(
+            "Labels", names, names[: most if len(names) <= most else 5], max_selections=most
+        )
+        if chosen:
+            left, right = st.columns(2)
+            reading = "Lowering the bar finds more of a label, at a cost. Top right is best."
+            with left.card("Precision and recall", caption=reading):
+                ui.chart(figures.precision_recall(precision_recall, chosen), reading)
+                display.download(precision_recall, f"{study.name}-precision-recall")
+            reading = "On the dotted line, calls made at 80% come true 80% of the time."
+            with right.card("Calibration", caption=reading):
+                ui.chart(figures.calibration(calibration, chosen), reading)
+                display.download(calibration, f"{study.name}-calibration")
+        else:
+            st.caption("Choose a label to see its curves.")
+
+if evidence.open:
+    with evidence:
+        if run.method.startswith("fusion"):
+            from protlens.methods.fusion import evidence_table
+
+            mixes: pd.DataFrame = ui.need(
+                evidence_table, study, title="Scoring the evidence", **named
+            )
+            st.caption(
+                "The same predictor when it is given only some kinds of evidence. Go by the row "
+                "that matches what is known of your protein."
+            )
+            series = {
+                scores.title(metric): mixes.rename(columns={"evidence": "name", metric: "value"})
+                for metric in ("exact_match", "accuracy")
+            }
+            figure = figures.intervals(series, mixes["evidence"].tolist(), "Score")
+            ui.chart(figure, "The score with each mix of evidence")
+            ui.table(mixes, f"{study.name}-evidence", height="content")
+        else:
+            st.caption("Only the fusion methods are scored on each mix of evidence.")
+
+if others.open:
+    with others:
+        if rivals := scores.rivals(study, run):
+            rival = scores.choose(rivals, "Against", "against", visible=True)
+            scores.side_by_side(study, run, rival)
+        else:
+            st.caption("No other method has been scored on these folds yet.")

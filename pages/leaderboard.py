@@ -1,0 +1,77 @@
+"""Every run of a study, and any two side by side."""
+
+import streamlit as st
+
+from pages import ui
+from pages.ui import scores
+from protlens import standings
+from protlens.evaluation import runs
+from protlens.evaluation.metrics import GLOSSARY
+from protlens.figures import scores as figures
+from protlens.store import reports
+
+study = ui.study()
+if not reports.runs(study.name):
+    ui.need(runs.run, study, title="Cross-validating")
+stored = reports.scores(study.name)
+listed = sorted(reports.runs(study.name), key=lambda run: run != reports.Run())
+
+ranking, comparison = st.tabs(["Ranking", "Side by side"], key="view", bind="query-params")
+if ranking.open:
+    with ranking:
+        first = standings.headline_metric(study)
+        offered = {scores.title(metric): metric for metric in [first, *scores.OVERALL]}
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            title = st.selectbox("Ranked by", offered, key="metric", bind="query-params", width=260)
+            st.caption(GLOSSARY[metric := offered[title]][1])
+        ranked = standings.ranking(stored, metric)
+        rows = stored[stored["metric"] == metric].assign(name=standings.entrants)
+        series = {
+            f"{folds.capitalize()} folds": own for folds, own in rows.groupby("folds", sort=False)
+        }
+        names = standings.entrants(ranked).unique().tolist()
+        figure = figures.intervals(series, names, f"{title}, with its 95% interval")
+        ui.chart(figure, f"{title} of each method")
+        shown = [name for name in offered.values() if name in ranked]
+        ui.table(ranked[["method", "folds", "seed", *shown]], f"{study.name}-leaderboard")
+        st.caption(
+            f"{scores.methods(listed)} Family folds hold out whole sequence families, which is "
+            "harder. Figures that a paper's protocol tuned on its test folds are not listed."
+        )
+        if not ui.public():
+            ui.link("experiment", "Score another method", "science", study=study.name)
+
+if comparison.open:
+    with comparison:
+        with st.container(horizontal=True):
+            run = scores.choose(listed, "Run", visible=True)
+            rivals = scores.rivals(study, run)
+            rival = scores.choose(rivals, "Against", "against", visible=True) if rivals else None
+        if rival is None:
+            st.info("No other method has been scored on these folds yet.")
+            st.stop()
+        scores.side_by_side(study, run, rival)
+
+        st.subheader("The proteins that each gets wrong", anchor=False)
+        wrong = reports.mistakes(study.name, run, rival)
+        groups = {
+            f"Only {ui.text(run.method)}": wrong["second_right"],
+            f"Only {ui.text(rival.method)}": wrong["first_right"],
+            "Both": ~(wrong["first_right"] | wrong["second_right"]),
+        }
+        group = st.segmented_control(
+            "Wrong in",
+            groups,
+            default=next(iter(groups)),
+            required=True,
+            format_func=lambda name: f"{name} ({groups[name].sum():,})",
+            label_visibility="collapsed",
+        )
+        ui.table(
+            wrong[groups[group]].drop(columns=["first_right", "second_right"]),
+            f"{study.name}-mistakes",
+            study=study.name,
+            headers={"first": f"{run.method} says", "second": f"{rival.method} says"},
+            empty="There are none.",
+        )
+        st.caption("A protein counts as wrong if any one of its labels is missed or added.")

@@ -1,0 +1,63 @@
+"""Every protein of a study on a flat map."""
+
+import streamlit as st
+
+from pages import ui
+from pages.ui import display
+from protlens import atlas, summary
+from protlens.figures import palette
+from protlens.figures import proteins as figures
+from protlens.prediction import placing
+
+study = ui.study()
+spaces = ui.need(atlas.maps, study, title="Drawing the maps")["spaces"]
+if not spaces:
+    st.info("A map needs sequences, domains, a network or features for several proteins.")
+    st.stop()
+
+counts = summary.label_counts(study).query("proteins > 0")["label"].tolist()
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    space = st.segmented_control(
+        "Arranged by",
+        spaces,
+        default=spaces[0],
+        required=True,
+        size="large",
+        key="space",
+        bind="query-params",
+    )
+    label = st.selectbox(
+        "Coloured by", counts, None, placeholder="Label", key="label", bind="query-params"
+    )
+    # Not in the address: a visitor's sequence would reach the logs of every proxy on the way.
+    with (
+        st.popover("Place your protein", icon=":material/add_location:"),
+        st.form("place", border=False),
+    ):
+        typed = st.text_area("A sequence, FASTA, gene names or InterPro ids", max_chars=100_000)
+        st.form_submit_button("Place it", type="primary")
+
+points = ui.need(atlas.protein_map, study, space=space)["points"].merge(study.table("proteins"))
+marked: dict[str, tuple[float, float]] = {}
+if typed.strip():
+    from pages.ui import explanation
+
+    with ui.guarded():
+        marked, problems = placing.place(study, explanation.predictor(study), space, typed)
+        for problem in problems:
+            st.warning(ui.text(problem))
+elif asked := st.query_params.get("protein"):
+    own = points.merge(summary.named(study, asked)[["accession"]])
+    marked = {row.gene or row.accession: (row.x, row.y) for row in own.fillna("").itertuples()}
+
+everyone = study.table("proteins")["accession"]
+shown = [label] if label else summary.telling_labels(study, everyone, len(palette.CATEGORICAL))
+with st.container(border=True):
+    figure = figures.atlas(points, study.table("labels"), shown, marked)
+    display.protein_chart(figure, f"Proteins arranged by {space}, coloured by label", "map")
+st.caption(
+    f"{len(points):,} of {len(everyone):,} proteins have this evidence. Click one to open it; drag "
+    "to zoom. The layout (t-SNE) never sees the labels. Only nearness means anything, not the axes "
+    "or the gaps between islands. A protein with several of these labels shows its rarest."
+)
+display.download(points[["accession", "gene", "x", "y"]], f"{study.name}-{space}-map")

@@ -1,0 +1,98 @@
+"""One protein: what is known, what is predicted and why, its domains and its partners."""
+
+import pandas as pd
+import streamlit as st
+
+from pages import ui
+from pages.ui import display, explanation
+from protlens import links, neighbourhood, summary
+from protlens.figures import palette
+from protlens.figures import proteins as figures
+from protlens.store import reports
+
+study = ui.study()
+asked = st.text_input(
+    "Find a protein",
+    key="protein",
+    bind="query-params",
+    placeholder="Gene, accession or alias, such as TP53",
+    icon=":material/search:",
+    label_visibility="collapsed",
+    max_chars=200,
+).strip()
+
+
+def offer(rows: pd.DataFrame) -> None:
+    with st.grid(min_column_width=190, border=True):
+        for row in rows.fillna("").itertuples():
+            with st.container(gap=None):
+                name = ui.text(row.gene or row.accession)
+                ui.link("protein", f"**{name}**", study=study.name, protein=row.accession)
+                st.caption(ui.text(" · ".join(filter(None, [row.accession, row.labels]))))
+
+
+if not asked:
+    st.markdown("Or start from one of these:")
+    offer(summary.showcase(study))
+    st.stop()
+candidates = summary.named(study, asked)
+if len(candidates) > 1:
+    st.info(f"{ui.text(asked)} names {len(candidates)} proteins. Choose one.")
+    offer(candidates.head(60))
+    st.stop()
+if candidates.empty:
+    near = summary.search(study, asked).head(12)
+    advice = "These contain it:" if len(near) else "Try another name, or another study."
+    st.warning(f"No protein of {ui.text(study.name)} is called {ui.text(asked)}. {advice}")
+    offer(near)
+    st.stop()
+
+protein = candidates.astype(object).fillna("").iloc[0]
+accession = protein["accession"]
+with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(gap=None):
+        st.header(ui.text(protein["gene"] or accession), anchor=False)
+        size = protein["length"] and f"{protein['length']:,.0f} residues"
+        facts = [accession, protein["name"], study.info.organism, size]
+        st.caption(ui.text(" · ".join(filter(None, facts))))
+    with st.container(horizontal=True, width="content", gap="xsmall"):
+        for name, url in links.of_protein(accession, protein["gene"], study.info.taxon).items():
+            st.link_button(name, url, icon=":material/open_in_new:", size="small")
+        ui.link("map", "On the map", "scatter_plot", study=study.name, protein=accession)
+
+call, context = st.container(), st.container()
+labels = study.table("labels")
+left, right = context.columns(2)
+with left.card("Domains", icon=":material/extension:"):
+    held = study.table("domains").query("accession == @accession")
+    rows = reports.domains(study.name).merge(held[["domain"]]).drop(columns="share")
+    ui.table(rows, f"{accession}-domains", study=study.name, empty="None is recorded.")
+    for sequence in study.table("sequences").query("accession == @accession")["sequence"]:
+        with st.expander("Sequence"):
+            st.code(f">{accession}\n{sequence}", language=None, wrap_lines=True, height=180)
+
+with right.card("Interaction partners", icon=":material/hub:"):
+    if around := neighbourhood.around(study, accession):
+        shown = summary.telling_labels(study, around.nodes["accession"], len(palette.CATEGORICAL))
+        figure = figures.network(around, labels, shown)
+        display.protein_chart(figure, "The protein's partners, by label", f"network-{accession}")
+        st.caption(
+            f"{len(around.nodes) - 1} of {len(around.partners):,} partners, coloured by their "
+            "known label (the rarest, if several). Click one to open it."
+        )
+        with st.expander("All partners"):
+            known = reports.proteins(study.name)[["accession", "labels"]]
+            rows = around.partners.merge(known, how="left")
+            rows = rows[["accession", "node", "labels", "weight", "shared"]]
+            headers = {"node": "Name", "shared": "Partners in common"}
+            ui.table(rows, f"{accession}-partners", study=study.name, headers=headers)
+    else:
+        st.caption("It has none in this study's network.")
+
+# Last, since it stops the page while the predictor is being trained.
+with call:
+    known = labels.loc[labels["accession"] == accession, "label"]
+    badges = " ".join(f":green-badge[{ui.text(label)}]" for label in known)
+    st.markdown(f"**Known labels** &nbsp; {badges or 'None in this study.'}")
+    predictor = explanation.predictor(study)
+    explanation.show(study, predictor, predictor.of_protein(accession))

@@ -1,0 +1,128 @@
+"""Scores on a page, each with its meaning and its interval."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from pages.ui import display, work
+from protlens import standings
+from protlens.evaluation.metrics import GLOSSARY
+from protlens.figures import scores as figures
+from protlens.store import reports
+from protlens.store.reports import Run
+from protlens.study import Study
+
+OVERALL = [
+    "exact_match",
+    "accuracy",
+    "macro_average_precision",
+    "hamming_loss",
+    "integrated_score",
+    "calibration_error",
+]
+PLAINLY = {
+    "exact_match": "Exact match: the share of proteins called exactly right",
+    "accuracy": "Accuracy: how much a protein's predicted and known labels overlap",
+}
+FOLDS = {
+    "random": "Each protein is predicted by a model that never saw it, but may have seen its "
+    "relatives.",
+    "family": "Each protein is predicted by a model that saw none of its sequence family: the "
+    "harder test, and the one to go by for a protein unlike any known.",
+}
+_METHODS = {
+    "fusion": "`fusion` is the default predictor. It combines all the evidence on a protein.",
+    "fusion-esm": "`fusion-esm` adds a protein language model to the default predictor.",
+    "paper": "`paper` is the published method: RAkEL on random forests.",
+    "prior": "`prior` gives every protein the commonest labels: the score to beat.",
+}
+
+
+def title(metric: str) -> str:
+    return GLOSSARY[metric][0] if metric in GLOSSARY else metric.replace("_", " ").capitalize()
+
+
+def methods(runs: list[Run]) -> str:
+    """What the named methods among these are."""
+    named = dict.fromkeys(run.method for run in runs)
+    return " ".join(_METHODS[method] for method in named if method in _METHODS)
+
+
+def of_run(stored: pd.DataFrame, run: Run) -> pd.DataFrame:
+    """A run's rows of ``reports.scores``, by metric."""
+    own = (stored["method"] == run.method) & (stored["folds"] == run.folds)
+    return stored[own & (stored["seed"] == run.seed)].set_index("metric")
+
+
+def headline(stored: pd.DataFrame, run: Run, metric: str, label: str) -> None:
+    """One score as a percentage, if the run is stored."""
+    if metric in (rows := of_run(stored, run)).index:
+        value, low, high = rows.loc[metric, ["value", "low", "high"]]
+        how = _METHODS["prior"] if run.method == "prior" else FOLDS[run.folds]
+        meaning = f"{GLOSSARY[metric][1]} {how} 95% interval: {low:.1%} to {high:.1%}."
+        st.metric(label, f"{value:.0%}", help=meaning, width="content")
+
+
+def cards(overall: pd.DataFrame) -> None:
+    """A card a metric, from rows indexed by metric."""
+    with st.grid(len(OVERALL), min_column_width=150):
+        for metric, row in overall.reindex(OVERALL).dropna(subset="value").iterrows():
+            with st.container(border=True, gap=None, height="stretch"):
+                st.metric(title(metric), f"{row['value']:.3f}", help=GLOSSARY[metric][1])
+                if pd.notna(row["low"]):
+                    st.caption(f"95%: {row['low']:.3f} to {row['high']:.3f}")
+
+
+def choose(listed: list[Run], label: str = "Run", key: str = "run", visible: bool = False) -> Run:
+    """A menu of runs, kept in the address."""
+    named = {str(run): run for run in listed}
+    shown: Any = "visible" if visible else "collapsed"
+    choice = st.selectbox(
+        label, named, key=key, bind="query-params", width=320, label_visibility=shown
+    )
+    return named[choice]
+
+
+def rivals(study: Study, run: Run) -> list[Run]:
+    """The other stored runs on the very same folds."""
+    return [
+        other
+        for other in reports.runs(study.name)
+        if (other.folds, other.seed) == (run.folds, run.seed) and other != run
+    ]
+
+
+def side_by_side(study: Study, run: Run, rival: Run) -> None:
+    """Two runs' scores with their paired differences, and their F1 on each label."""
+    from protlens.evaluation import runs
+
+    shared = {"folds": run.folds, "seed": run.seed}
+    paired = work.need(runs.compare, study, a=run.method, b=rival.method, **shared)
+    stored = reports.scores(study.name)
+    rows = paired.assign(
+        first=paired["metric"].map(of_run(stored, run)["value"]),
+        second=paired["metric"].map(of_run(stored, rival)["value"]),
+        better=standings.verdicts(paired, run.method, rival.method),
+        metric=paired["metric"].map(title),
+    )
+    display.table(
+        rows[["metric", "first", "second", "difference", "low", "high", "better"]],
+        f"{study.name}-differences",
+        headers={"first": run.method, "second": rival.method},
+    )
+    st.caption(
+        "Both are scored on the same resampled proteins (a paired bootstrap). One is better only "
+        "if the 95% interval of the difference leaves out zero."
+    )
+    scored = {
+        one.method: work.need(runs.run, study, method=one.method, **shared)["metrics"]
+        for one in (run, rival)
+    }
+    series = {
+        method: own[own["metric"] == "f1"].rename(columns={"label": "name"})
+        for method, own in scored.items()
+    }
+    names = standings.label_scores(scored[run.method]).query("support > 0")["label"].head(40)
+    with st.card("F1 by label", caption=GLOSSARY["f1"][1], height="content"):
+        display.chart(figures.intervals(series, names.tolist(), "F1"), "F1 of both on each label")

@@ -1,0 +1,6 @@
+-- Which annotations does the predictor doubt most?
+SELECT gene, accession, label AS annotated_as, probability
+FROM predictions JOIN proteins USING (study, accession)
+WHERE study = 'human-membrane' AND method = 'fusion' AND annotated AND out_of_fold
+ORDER BY probability
+LIMIT 25;

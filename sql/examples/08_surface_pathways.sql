@@ -1,0 +1,9 @@
+-- Which pathways are richest in single-pass receptors?
+SELECT term AS pathway, count(*) AS proteins,
+    avg((label LIKE 'single-pass%')::INTEGER) AS single_pass_share
+FROM terms JOIN labels USING (study, accession)
+WHERE study = 'human-membrane' AND kind = 'pathway'
+GROUP BY term
+HAVING count(*) >= 30
+ORDER BY single_pass_share DESC
+LIMIT 20;
