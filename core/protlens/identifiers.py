@@ -1,12 +1,16 @@
 """From the ids that people use to a study's accessions. Several candidates are never narrowed."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from protlens.formats import ids
 from protlens.study import Study
+
+_ENDING = 2  # characters
 
 
 class Match(NamedTuple):
@@ -17,18 +21,36 @@ class Match(NamedTuple):
 class Names:
     """Names of one kind. Letter case counts only where two of them differ by nothing else."""
 
-    def __init__(self, names: Iterable[str], accessions: Iterable[str]) -> None:
-        self._found: dict[str, list[tuple[str, str]]] = {}
-        for pair in zip(names, accessions, strict=True):
-            self._found.setdefault(pair[0].upper(), []).append(pair)
+    def __init__(self, table: pd.DataFrame, column: str) -> None:
+        # STRING gives a species millions of aliases. So names are only dealt into piles by their
+        # ending here, and a pile is indexed when it is first looked in.
+        pairs = pd.DataFrame(
+            {"name": table[column], "of": table["accession"]}, dtype="str"
+        ).dropna()
+        self._rows = pa.Table.from_pandas(pairs, preserve_index=False).combine_chunks().columns
+        endings, distinct = pairs["name"].str[-_ENDING:].factorize()
+        upper, distinct = pd.factorize(np.array([ending.upper() for ending in distinct], object))
+        self._endings = {ending: number for number, ending in enumerate(distinct)}
+        endings = upper.astype(np.min_scalar_type(len(distinct)))[endings]
+        self._order = np.argsort(endings, kind="stable")
+        self._starts = np.concatenate([[0], np.bincount(endings).cumsum()])
+        self._piles: dict[str, dict[str, list[tuple[str, str]]]] = {}
 
-    @classmethod
-    def of(cls, table: pd.DataFrame, column: str) -> "Names":
-        table = table[table[column].notna()]
-        return cls(table[column].tolist(), table["accession"].tolist())
+    def _pile(self, ending: str) -> dict[str, list[tuple[str, str]]]:
+        if (pile := self._piles.get(ending)) is None:
+            pile = {}
+            if ending in self._endings:
+                number = self._endings[ending]
+                rows = self._order[self._starts[number] : self._starts[number + 1]]
+                for pair in zip(
+                    *(column.take(rows).to_pylist() for column in self._rows), strict=True
+                ):
+                    pile.setdefault(pair[0].upper(), []).append(pair)
+            self._piles[ending] = pile
+        return pile
 
     def get(self, text: str) -> list[str]:
-        found = self._found.get(text.upper())
+        found = self._pile(text[-_ENDING:].upper()).get(text.upper())
         if not found:
             return []
         if len(found) == 1:
@@ -92,5 +114,5 @@ class Resolver:
     def _names(self, kind: str) -> Names:
         if kind not in self._indexed:
             table = self._study.table({"node": "nodes", "alias": "aliases"}.get(kind, "proteins"))
-            self._indexed[kind] = Names.of(stems(table) if kind == "stem" else table, kind)
+            self._indexed[kind] = Names(stems(table) if kind == "stem" else table, kind)
         return self._indexed[kind]

@@ -3,6 +3,8 @@
 import re
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from protlens.errors import InputError
 from protlens.formats import headings, ids
@@ -28,12 +30,10 @@ def read(table: Table) -> Contents:
     if table.column("preferredname") is not None and table.column("proteinsize") is not None:
         return _read_info(table)
     if (source := table.column("source")) is not None and table.column("alias") is not None:
-        rows = table.frame(id=headings.id_column(table), alias=table.column("alias"), source=source)
-        return _ranked(Contents(table.file, "STRING aliases"), rows)
+        columns = [headings.id_column(table), table.keys.index("alias"), source]
+        return _read_sourced(table, "STRING aliases", columns)
     if not table.header and table.width == 3 and _is_idmapping(table):
-        return _ranked(
-            Contents(table.file, "UniProt idmapping"), table.frame(id=0, source=1, alias=2)
-        )
+        return _read_sourced(table, "UniProt idmapping", [0, 2, 1])
     return _read_plain(table)
 
 
@@ -66,12 +66,20 @@ def _rank(source: str, otherwise: Rank) -> int:
     return -1 if all(map(_NOT_NAMES.fullmatch, keys)) else min(ranks)
 
 
-def _ranked(contents: Contents, rows: pd.DataFrame) -> Contents:
-    codes, sources = rows["source"].factorize()
-    ranks = pd.Index([_rank(source, Rank.OTHER) for source in sources], dtype="int8").take(codes)
-    rows = rows.assign(rank=ranks)
-    # An alias of several words is a description.
-    contents.add("aliases", rows[(ranks >= 0) & ~rows["alias"].str.contains(" ", regex=False)])
+def _read_sourced(table: Table, format: str, columns: list[int]) -> Contents:
+    """Rows of id, alias and source. There are millions, and many differ in their source only."""
+    parts = []
+    for lines, (names, aliases, sources), _ in table.chunks(columns):
+        kinds = pc.dictionary_encode(sources).combine_chunks()
+        ranks = [_rank(source, Rank.OTHER) for source in kinds.dictionary.to_pylist()]
+        rank = pa.array(ranks, pa.int8()).take(kinds.indices)
+        rows = pa.table({"line": lines, "id": names, "alias": aliases, "rank": rank})
+        # An alias of several words is a description.
+        rows = rows.filter(pc.and_not(pc.greater_equal(rank, 0), pc.match_substring(aliases, " ")))
+        best = rows.group_by(["id", "alias"], False).aggregate([("line", "min"), ("rank", "min")])
+        parts.append(best.rename_columns({"line_min": "line", "rank_min": "rank"}).to_pandas())
+    contents = Contents(table.file, format)
+    contents.add("aliases", pd.concat(parts) if parts else [])
     return contents
 
 

@@ -5,7 +5,8 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -130,22 +131,12 @@ class Table:
 
     def chunks(self, text: Sequence[int], numbers: Sequence[int] = ()) -> Iterator[Chunk]:
         """Some columns of every row, at Arrow's speed wherever the rows are regular."""
-        for block in self._body():
-            lines = np.arange(block.line, block.line + block.lines)
-            chunk = None
-            if not any(
-                mark in block.text and f"\n{mark}" in f"\n{block.text}" for mark in self._marks
-            ):
-                chunk = self._regular(block.text, lines, text, numbers)
-            if chunk is None:
-                split = block.text[:-1].split("\n")
-                kept = [i for i, row in enumerate(split) if row.strip() and not self._comment(row)]
-                tidy = "".join(f"{split[i].strip(' ')}\n" for i in kept)
-                chunk = self._regular(tidy, lines[kept], text, numbers)
-            if chunk is None:
-                chunk = self._irregular(list(self._parse(block.line, split)), text, numbers)
-            if len(chunk.lines):
-                yield chunk
+        # One block is parsed while the next is unpacked and the last is used.
+        with ThreadPoolExecutor(1) as parser:
+            parsing = (parser.submit(self._chunk, block, text, numbers) for block in self._body())
+            for parsed, _ in pairwise(chain(parsing, [None])):
+                if parsed and len((chunk := parsed.result()).lines):
+                    yield chunk
 
     def frame(self, **columns: int | None) -> pd.DataFrame:
         """``line`` and the given columns as text. A column that the file lacks is empty."""
@@ -228,6 +219,18 @@ class Table:
             if self.separator == "\t":  # databases write tab-separated text without quoting
                 return lines[0].split("\t"), 1
             raise self.error(line, f"a quoted cell does not close ({error}).") from error
+
+    def _chunk(self, block: Block, text: Sequence[int], numbers: Sequence[int]) -> Chunk:
+        body, lines = block.text, np.arange(block.line, block.line + block.lines)
+        commented = any(mark in body and f"\n{mark}" in f"\n{body}" for mark in self._marks)
+        if not commented and (chunk := self._regular(body, lines, text, numbers)):
+            return chunk
+        split = body[:-1].split("\n")
+        kept = [i for i, row in enumerate(split) if row.strip() and not self._comment(row)]
+        tidy = "".join(f"{split[i].strip(' ')}\n" for i in kept)
+        return self._regular(tidy, lines[kept], text, numbers) or self._irregular(
+            list(self._parse(block.line, split)), text, numbers
+        )
 
     def _regular(
         self, body: str, lines: NDArray[np.int64], text: Sequence[int], numbers: Sequence[int]

@@ -7,7 +7,10 @@ accession is its id or, failing that, with which it shares its surest name.
 from collections.abc import Iterable, Sequence
 from functools import cache
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from protlens.formats import ids
 from protlens.formats.contents import Contents, Rank
@@ -16,17 +19,13 @@ from protlens.membership import among
 
 _OWN = -1  # the rank of a group's id, and of a protein's accession
 _OUTSIDE = "\0"  # before the id of a group that belongs to no protein
-_NOTHING = Names([], [])
+_NOTHING = Names(pd.DataFrame({"accession": [], "name": []}), "name")
 
 
 class Directory:
     def __init__(self, files: Sequence[Contents]) -> None:
         self.accessions: list[str] = []
-        self._aliases = _aliases(files)
-        self._groups = self._aliases.loc[self._aliases["rank"] == _OWN, ["group", "id", "family"]]
-        surest = self._aliases.groupby("key", sort=False)["rank"].transform("min")
-        # A group's id is no surer than another's claim to the same accession.
-        self._usable = self._aliases[self._aliases["rank"] <= surest.clip(lower=Rank.ACCESSION)]
+        self._groups, self._aliases = _aliases(files)
         self._links: pd.DataFrame | None = None
         self._indexed: dict[str, Names] = {}
 
@@ -54,7 +53,7 @@ class Directory:
         def indexed(kind: str) -> Names:
             if kind == "alias":
                 keys = list({form.upper() for name in rest for form in spellings(name)})
-                return Names.of(self._owned(self._usable[among(self._usable["key"], keys)]), kind)
+                return Names(self._owned(keys), kind)
             return self._index(kind)
 
         return {name: hit or _inside(match(name, indexed)) for name, hit in found.items()}
@@ -62,6 +61,7 @@ class Directory:
     def genes(self) -> pd.DataFrame:
         """``accession, gene``: each protein's best gene name."""
         rows = self._aliases[self._aliases["rank"].between(Rank.PREFERRED, Rank.GENE)]
+        rows = rows[rows["usable"] | (rows["rank"] == Rank.PREFERRED)].query("alias != ''")
         rows = rows.merge(self._linked(), on="group").sort_values(["via", "rank"], kind="stable")
         return rows.drop_duplicates("accession").rename(columns={"alias": "gene"})[
             ["accession", "gene"]
@@ -69,17 +69,19 @@ class Directory:
 
     def aliases(self) -> pd.DataFrame:
         """``accession, alias``, without the names that a protein outside the study also has."""
-        rows = self._usable[["group", "alias", "key"]].merge(self._linked(), "left", on="group")
-        rows = rows[~among(rows["key"], rows["key"][rows["accession"].isna()])]
-        return rows.loc[
-            rows["alias"] != rows["accession"], ["accession", "alias"]
-        ].drop_duplicates()
+        links = self._linked()
+        rows = self._aliases[self._aliases["usable"]]
+        outside = rows["key"][~rows["group"].isin(links["group"])]
+        rows = rows.loc[~among(rows["key"], outside), ["group", "alias"]]
+        pairs = pa.Table.from_pandas(rows).join(pa.Table.from_pandas(links), "group")
+        pairs = pairs.filter(pc.field("alias") != pc.field("accession"))
+        return pairs.group_by(["accession", "alias"]).aggregate([]).to_pandas()
 
     def _index(self, kind: str) -> Names:
         if kind not in self._indexed:
             tables = {"accession": self._proteins, "stem": lambda: stems(self._proteins())}
             table = (tables | {"gene": self.genes}).get(kind)
-            self._indexed[kind] = Names.of(table(), kind) if table else _NOTHING
+            self._indexed[kind] = Names(table(), kind) if table else _NOTHING
         return self._indexed[kind]
 
     def _by_accession(self, name: str) -> list[str]:
@@ -89,8 +91,9 @@ class Directory:
     def _proteins(self) -> pd.DataFrame:
         return pd.DataFrame({"accession": self.accessions}, dtype="str")
 
-    def _owned(self, rows: pd.DataFrame) -> pd.DataFrame:
-        rows = rows.merge(self._linked(), "left", on="group")
+    def _owned(self, keys: Sequence[str]) -> pd.DataFrame:
+        rows = self._aliases[self._aliases["usable"] & among(self._aliases["key"], keys)]
+        rows = rows.merge(self._linked(), "left", on="group").merge(self._groups, on="group")
         return rows.assign(accession=rows["accession"].fillna(_OUTSIDE + rows["id"]))
 
     def _linked(self) -> pd.DataFrame:
@@ -114,8 +117,8 @@ class Directory:
             loose = family["group"][~family["group"].isin(links["group"])]
             if len(free) and len(loose):
                 links = pd.concat([links, self._by_shared_names(loose, free, links)])
-        self._links = links
-        return links
+        self._links = links.reset_index(drop=True)
+        return self._links
 
     def _by_shared_names(
         self, groups: pd.Series, proteins: pd.DataFrame, links: pd.DataFrame
@@ -152,27 +155,29 @@ def _inside(found: Match) -> Match:
     return Match([accession.removeprefix(_OUTSIDE) for accession in found.accessions], found.by)
 
 
-def _aliases(files: Sequence[Contents]) -> pd.DataFrame:
-    """``group, family, id, alias, key, rank``, with a row for each group's own id.
+def _aliases(files: Sequence[Contents]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """``group, id, family``, and ``group, alias, key, rank, usable`` with each group's own id too.
 
     A family is the groups of one file, or of all of STRING's files, which share their ids.
     """
-    parts = [pd.DataFrame({"id": [], "alias": []}, dtype="str").assign(rank=0, family=0)]
+    numbers: dict[tuple[int, str], int] = {}
+    parts = []
     for number, contents in enumerate(files):
         if (rows := contents.tables.get("aliases")) is not None:
             family = len(files) if contents.format.startswith("STRING") else number
-            parts.append(rows[["id", "alias", "rank"]].assign(family=family))
-    rows = pd.concat(parts, ignore_index=True).astype({"rank": "int8", "family": "int16"})
-    rows = rows[rows["alias"] != ""]
-    rows["group"] = rows.groupby(["family", "id"], sort=False).ngroup()
-    groups = rows.drop_duplicates("group")
-    local = pd.Series(list(map(ids.without_taxon, groups["id"].tolist())), groups.index, "str")
-    rows = pd.concat(
-        [
-            groups.assign(alias=groups["id"], rank=_OWN),
-            groups.assign(alias=local, rank=int(Rank.ACCESSION))[local != groups["id"]],
-            rows,
-        ],
-        ignore_index=True,
-    )
-    return rows.assign(key=rows["alias"].str.upper(), rank=rows["rank"].astype("int8"))
+            codes, names = rows["id"].factorize()
+            group = [numbers.setdefault((family, name), len(numbers)) for name in names.tolist()]
+            parts.append(rows[["alias", "rank"]].assign(group=np.array(group, np.int32)[codes]))
+    groups = pd.DataFrame(list(numbers), columns=["family", "id"]).astype({"id": "str"})
+    groups["group"] = np.arange(len(groups), dtype=np.int32)
+    own = pd.DataFrame({"alias": groups["id"], "rank": _OWN, "group": groups["group"]})
+    local = pd.Series([ids.without_taxon(name) for _, name in numbers], dtype="str")
+    parts = [own, own.assign(alias=local, rank=int(Rank.ACCESSION))[local != groups["id"]], *parts]
+    rows = pd.concat([part.astype({"rank": "int8"}) for part in parts], ignore_index=True)
+    rows["key"] = rows["alias"].str.upper()
+    codes, keys = rows["key"].factorize()
+    surest = np.full(len(keys), Rank.SYNONYM, np.int8)
+    np.minimum.at(surest, codes, rows["rank"].to_numpy())
+    # A group's id is no surer than another's claim to the same accession.
+    usable = rows["rank"] <= np.maximum(surest, Rank.ACCESSION)[codes]
+    return groups, rows.assign(usable=usable & (rows["key"] != ""))

@@ -7,6 +7,8 @@ from typing import get_args
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from protlens import bundled, progress
 from protlens.errors import InputError
@@ -19,7 +21,7 @@ from protlens.importing.directory import Directory
 from protlens.importing.matching import File
 from protlens.importing.report import Report
 from protlens.membership import among
-from protlens.study import COMBINED, TABLES, Info, Study, split_benchmark
+from protlens.study import COMBINED, TABLES, Info, Study, conform, split_benchmark
 
 Tables = dict[str, pd.DataFrame]
 
@@ -57,12 +59,19 @@ def draft(name: str, sources: Mapping[Role, Sequence[Source]], options: Options)
         raise InputError(f"The files have more than the limit of {limits.PROTEINS:,} proteins.")
     progress.report("Writing the report", 0.9)
     tables |= _names(files, directory, proteins)
+    del directory  # hundreds of megabytes, with STRING's aliases
     for table, rows in tables.items():
         if "accession" in rows:
             kept = rows[among(rows["accession"], tables["proteins"]["accession"])]
-            tables[table] = kept.sort_values([c for c in TABLES[table] if c != "vector"])
+            tables[table] = _in_order(kept, [c for c in TABLES[table] if c != "vector"])
     study = Study.from_tables(name, _info(name, files, scheme, tables, options), **tables)
     return _report(study, files, labelled, notes)
+
+
+def _in_order(rows: pd.DataFrame, columns: Sequence[str]) -> pd.DataFrame:
+    """Sorted, so that the order of a file's rows changes no digest and invalidates nothing."""
+    keys = pa.table({column: pa.array(rows[column], pa.large_string()) for column in columns})
+    return rows.iloc[pc.sort_indices(keys, [(name, "ascending") for name in columns]).to_numpy()]
 
 
 def _read(
@@ -208,7 +217,7 @@ def _names(files: Sequence[File], directory: Directory, accessions: set[str]) ->
         named = pd.concat(names)[["accession", "name"]].query("name != ''")
         proteins = proteins.merge(named.drop_duplicates("accession"), "left")
     return {
-        "proteins": proteins.reindex(columns=TABLES["proteins"]),
+        "proteins": conform("proteins", proteins),
         "aliases": directory.aliases(),
     }
 

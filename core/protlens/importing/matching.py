@@ -51,6 +51,8 @@ class File:
 def resolve(files: Sequence[File]) -> tuple[Directory, set[str]]:
     """Fill in each file's matches. Returns the proteins that count whether labelled or not."""
     directory = Directory([file.contents for file in files])
+    for tables in (file.contents.tables for file in files if "aliases" in file.contents.tables):
+        tables["aliases"] = tables["aliases"].drop_duplicates("id")  # the rest is in the directory
 
     def add(table: str, some: Iterable[File]) -> None:
         for file in some:
