@@ -1,13 +1,12 @@
 """One run in depth: intervals, labels, curves, evidence and paired differences."""
 
-import pandas as pd
 import streamlit as st
 
 from pages import ui
 from pages.ui import display, scores
 from protlens import standings
-from protlens.evaluation import runs
-from protlens.evaluation.metrics import GLOSSARY
+from protlens.evaluation import mixes, runs
+from protlens.evaluation.metrics import GLOSSARY, SPECIFIC
 from protlens.figures import palette
 from protlens.figures import scores as figures
 from protlens.store import reports
@@ -22,9 +21,13 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.caption(f"{scores.methods([run])} {scores.FOLDS[run.folds]}")
 named = {"method": run.method, "folds": run.folds, "seed": run.seed}
 metrics = ui.need(runs.run, study, title="Cross-validating", **named)["metrics"]
-scores.cards(metrics[metrics["label"].isna()].set_index("metric"))
+overall = metrics[metrics["label"].isna()].set_index("metric")
+scores.cards(overall)
+if "accuracy_specific" in overall.index:
+    rest = (f"{scores.title(m).lower()} {overall['value'][f'{m}_specific']:.3f}" for m in SPECIFIC)
+    st.caption(f"Without the labels that most proteins have: {', '.join(rest)}.")
 
-by_label = standings.label_scores(metrics)
+by_label = standings.label_scores(metrics, study.label_names)
 titles = ["By label", "Curves", "Evidence", "Against other methods"]
 labels, curves, evidence, others = st.tabs(titles, key="view", bind="query-params")
 
@@ -68,25 +71,22 @@ if curves.open:
 
 if evidence.open:
     with evidence:
-        if run.method.startswith("fusion"):
-            from protlens.methods.fusion import evidence_table
-
-            mixes: pd.DataFrame = ui.need(
-                evidence_table, study, title="Scoring the evidence", **named
-            )
-            st.caption(
-                "The same predictor when it is given only some kinds of evidence. Go by the row "
-                "that matches what is known of your protein."
-            )
-            series = {
-                scores.title(metric): mixes.rename(columns={"evidence": "name", metric: "value"})
-                for metric in ("exact_match", "accuracy")
-            }
-            figure = figures.intervals(series, mixes["evidence"].tolist(), "Score")
-            ui.chart(figure, "The score with each mix of evidence")
-            ui.table(mixes, f"{study.name}-evidence", height="content")
-        else:
-            st.caption("Only the fusion methods are scored on each mix of evidence.")
+        record = ui.need(mixes.track_record, study, title="Scoring the evidence", **named)
+        rows = record["mixes"]
+        st.subheader("What each kind of evidence adds", anchor=False)
+        st.caption(
+            "The score with each mix of evidence, on the proteins that have it. Go by the row that "
+            "matches what is known of your protein."
+        )
+        series = {
+            scores.title(metric): rows.rename(columns={"evidence": "name", metric: "value"})
+            for metric in ("exact_match", "accuracy")
+        }
+        figure = figures.intervals(series, rows["evidence"].tolist(), "Score")
+        ui.chart(figure, "The score with each mix of evidence")
+        ui.table(rows, f"{study.name}-evidence", height="content")
+        st.subheader("What a confidence level is worth", anchor=False)
+        ui.table(record["levels"], f"{study.name}-confidence")
 
 if others.open:
     with others:

@@ -1,13 +1,17 @@
 """Every protein of a study on a flat map."""
 
+from itertools import islice
+
 import streamlit as st
 
 from pages import ui
-from pages.ui import display
+from pages.ui import display, explanation
 from protlens import atlas, summary
 from protlens.figures import palette
 from protlens.figures import proteins as figures
-from protlens.prediction import placing
+from protlens.formats import queries
+
+MOST = 12  # proteins marked at once
 
 study = ui.study()
 spaces = ui.need(atlas.maps, study, title="Drawing the maps")["spaces"]
@@ -38,17 +42,21 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         st.form_submit_button("Place it", type="primary")
 
 points = ui.need(atlas.protein_map, study, space=space)["points"].merge(study.table("proteins"))
-marked: dict[str, tuple[float, float]] = {}
+marked = points.iloc[:0]
 if typed.strip():
-    from pages.ui import explanation
-
     with ui.guarded():
-        marked, problems = placing.place(study, explanation.predictor(study), space, typed)
-        for problem in problems:
-            st.warning(ui.text(problem))
+        records = list(islice(queries.read_text(typed), MOST + 1))
+        if len(records) > MOST:
+            st.warning(f"Only the first {MOST} are placed.")
+        answers = list(explanation.predictor(study).predict(records[:MOST]))
+        marked = atlas.place(study, space, answers)
+        for answer, lost in zip(answers, marked["x"].isna(), strict=True):
+            if lost:
+                why = " ".join(answer.notes) if answer.probability is None else ""
+                st.warning(ui.text(f"{answer.id} has no place on the map by {space}. {why}"))
 elif asked := st.query_params.get("protein"):
-    own = points.merge(summary.named(study, asked)[["accession"]])
-    marked = {row.gene or row.accession: (row.x, row.y) for row in own.fillna("").itertuples()}
+    marked = points.merge(summary.named(study, asked)[["accession"]]).head(MOST)
+    marked = marked.assign(id=marked["gene"].fillna(marked["accession"]))
 
 everyone = study.table("proteins")["accession"]
 shown = [label] if label else summary.telling_labels(study, everyone, len(palette.CATEGORICAL))

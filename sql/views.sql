@@ -112,12 +112,15 @@ COMMENT ON COLUMN ppi_edges.weight IS 'From 0 to 1; 1 if the network has no scor
 
 CREATE OR REPLACE VIEW embeddings AS
 SELECT a.study, a.kind, a.params, r.id, r.vector
-FROM artifacts a JOIN result.embeddings r ON r.artifact = a.id;
-COMMENT ON VIEW embeddings IS 'A vector for each domain, term or network node.';
+FROM artifacts a JOIN result.embeddings r ON r.artifact = a.id
+UNION ALL
+SELECT p.study, 'esm', json_object('model', v.model), p.accession, v.vector
+FROM data.sequence_vectors v JOIN proteins p ON md5(p.sequence) = v.md5;
+COMMENT ON VIEW embeddings IS 'A vector for each domain, term, network node or, from ESM-2, protein.';
 COMMENT ON COLUMN embeddings.study IS 'The study''s name.';
-COMMENT ON COLUMN embeddings.kind IS 'Such as domain_embedding or network_embedding.';
+COMMENT ON COLUMN embeddings.kind IS 'Such as domain_embedding, network_embedding or esm.';
 COMMENT ON COLUMN embeddings.params IS 'What it was computed with, as JSON.';
-COMMENT ON COLUMN embeddings.id IS 'The domain, term or node.';
+COMMENT ON COLUMN embeddings.id IS 'The domain, term, node or accession.';
 COMMENT ON COLUMN embeddings.vector IS 'Compare two with list_cosine_similarity.';
 
 CREATE OR REPLACE VIEW feature_ranks AS
@@ -218,7 +221,7 @@ COMMENT ON COLUMN predictions.probability IS 'That the protein has the label, fr
 COMMENT ON COLUMN predictions.predicted IS 'Whether the method gives the label.';
 COMMENT ON COLUMN predictions.annotated IS 'Whether the study gives the label.';
 COMMENT ON COLUMN predictions.out_of_fold IS 'True for a scored protein, whose row is from a model that never saw it.';
-COMMENT ON COLUMN predictions.confidence IS 'The level of the protein''s call.';
-COMMENT ON COLUMN predictions.reliability IS 'How often such calls were right in cross-validation.';
+COMMENT ON COLUMN predictions.confidence IS 'Of the protein''s call: high, medium, low or unmeasured.';
+COMMENT ON COLUMN predictions.reliability IS 'The mean accuracy of such calls in cross-validation.';
 COMMENT ON COLUMN predictions.evidence IS 'The kinds of evidence that the call used.';
 COMMENT ON COLUMN predictions.note IS 'Anything else that a reader should know of the call.';

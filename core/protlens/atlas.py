@@ -4,14 +4,21 @@ t-SNE lays out a sample of landmarks. Every protein, a query included, is then p
 landmarks, so that a map takes seconds whatever the study's size.
 """
 
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from protlens.artifacts import Parts, artifact
-from protlens.evidence import Evidence, Query
+from protlens.evidence import Evidence
 from protlens.progress import track
 from protlens.study import Study
+
+if TYPE_CHECKING:
+    from protlens.prediction.predictor import Prediction
 
 Vectors = NDArray[np.float32]
 
@@ -114,12 +121,22 @@ def maps(study: Study) -> Parts:
     return {"spaces": sorted(scores, key=lambda space: -scores[space])}
 
 
-def place(study: Study, space: str, queries: list[Query]) -> pd.DataFrame:
-    """``x, y`` of each query on a map; missing where it lacks that kind of evidence."""
+def place(study: Study, space: str, predictions: Sequence["Prediction"]) -> pd.DataFrame:
+    """``id, x, y`` on a map, with a homologue's evidence where the predictor borrowed that.
+
+    The place is missing for one that lacks this kind of evidence.
+    """
+    donors = Evidence(study, [prediction.donor for prediction in predictions]).queries()
+    queries = [
+        replace(
+            one.query, domains=one.query.domains or lent.domains, node=one.query.node or lent.node
+        )
+        for one, lent in zip(predictions, donors, strict=True)
+    ]
     parts = protein_map(study, space)
     vectors, present = _vectors(study, space, Evidence.of_queries(study, queries))
-    spots = _among_landmarks(_project(vectors, parts), parts)
-    return pd.DataFrame(np.where(present[:, None], spots, np.nan), columns=["x", "y"])
+    x, y = np.where(present, _among_landmarks(_project(vectors, parts), parts).T, np.nan)
+    return pd.DataFrame({"id": [prediction.id for prediction in predictions], "x": x, "y": y})
 
 
 def nearest_domains(study: Study, domain: str, count: int = 15) -> pd.DataFrame:

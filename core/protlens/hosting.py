@@ -63,21 +63,19 @@ def predictor_ready(study: Study) -> Parts:
 @artifact
 def pages_ready(study: Study) -> Parts:
     from protlens import atlas
-    from protlens.evaluation import runs
-    from protlens.methods import fusion
+    from protlens.evaluation import mixes, runs
     from protlens.prediction.proteome import proteome
 
     with step("Scoring the predictor", 0, 0.2):
         for method in ("fusion", "prior"):
             runs.run(study, method)
-        fusion.evidence_table(study, "fusion", "random", 0)
     with step("Predicting for every protein", 0.2, 0.4):
         proteome(study)
     if study.has("sequences"):
         with step("Scoring with whole families held out", 0.4, 0.6):
             for method in ("fusion", "prior"):
                 runs.run(study, method, "family")
-            fusion.evidence_table(study, "fusion", "family", 0)
+            mixes.track_record(study, "fusion", "family")
     with step("Drawing the maps", 0.6, 1):
         atlas.maps(study)
     return {}

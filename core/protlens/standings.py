@@ -6,7 +6,7 @@ import pandas as pd
 from protlens.study import Study
 
 LOWER_IS_BETTER = ("hamming_loss", "calibration_error")
-_BY_LABEL = ["support", "precision", "recall", "f1", "average_precision"]
+_BY_LABEL = ["support", "precision", "recall", "f1", "average_precision", "calibration_error"]
 
 
 def headline_metric(study: Study) -> str:
@@ -26,11 +26,10 @@ def entrants(rows: pd.DataFrame) -> pd.Series:
     return rows["method"] + [f", seed {seed}" if seed else "" for seed in rows["seed"]]
 
 
-def label_scores(metrics: pd.DataFrame) -> pd.DataFrame:
-    """A row a label of a run's ``metrics``, the commonest first. One without examples has none."""
+def label_scores(metrics: pd.DataFrame, labels: list[str]) -> pd.DataFrame:
+    """A row a label from a run's ``metrics``, the commonest first. Without examples, no scores."""
     wide = metrics.dropna(subset="label").pivot(index="label", columns="metric", values="value")
-    wide = wide.reindex(columns=_BY_LABEL).fillna({"support": 0}).astype({"support": int})
-    wide.loc[wide["support"] == 0, _BY_LABEL[1:]] = np.nan
+    wide = wide.reindex(labels, columns=_BY_LABEL).fillna({"support": 0}).astype({"support": int})
     return wide.sort_values("support", ascending=False, kind="stable").reset_index()
 
 

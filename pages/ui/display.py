@@ -20,7 +20,7 @@ _HEADERS = GLOSSARY | {
     "accession": ("Protein", ""),
     "id": ("ID", ""),
     "probability": ("Probability", "How likely the model finds it that the protein has the label."),
-    "reliability": ("Right before", "How often calls like this were right in cross-validation."),
+    "reliability": ("Track record", "The accuracy of calls like this in cross-validation."),
     "scored": ("Scored", "Used to train and cross-validate the models."),
     "partners": ("Partners", "Neighbours in the interaction network."),
     "share": ("Share with it", "Of the labelled proteins with this domain, those with that label."),

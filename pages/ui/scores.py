@@ -7,6 +7,7 @@ import streamlit as st
 
 from pages.ui import display, work
 from protlens import standings
+from protlens.evaluation import runs
 from protlens.evaluation.metrics import GLOSSARY
 from protlens.figures import scores as figures
 from protlens.store import reports
@@ -43,9 +44,9 @@ def title(metric: str) -> str:
     return GLOSSARY[metric][0] if metric in GLOSSARY else metric.replace("_", " ").capitalize()
 
 
-def methods(runs: list[Run]) -> str:
+def methods(listed: list[Run]) -> str:
     """What the named methods among these are."""
-    named = dict.fromkeys(run.method for run in runs)
+    named = dict.fromkeys(run.method for run in listed)
     return " ".join(_METHODS[method] for method in named if method in _METHODS)
 
 
@@ -95,8 +96,6 @@ def rivals(study: Study, run: Run) -> list[Run]:
 
 def side_by_side(study: Study, run: Run, rival: Run) -> None:
     """Two runs' scores with their paired differences, and their F1 on each label."""
-    from protlens.evaluation import runs
-
     shared = {"folds": run.folds, "seed": run.seed}
     paired = work.need(runs.compare, study, a=run.method, b=rival.method, **shared)
     stored = reports.scores(study.name)
@@ -123,6 +122,10 @@ def side_by_side(study: Study, run: Run, rival: Run) -> None:
         method: own[own["metric"] == "f1"].rename(columns={"label": "name"})
         for method, own in scored.items()
     }
-    names = standings.label_scores(scored[run.method]).query("support > 0")["label"].head(40)
+    names = (
+        standings.label_scores(scored[run.method], study.label_names)
+        .query("support > 0")["label"]
+        .head(40)
+    )
     with st.card("F1 by label", caption=GLOSSARY["f1"][1], height="content"):
         display.chart(figures.intervals(series, names.tolist(), "F1"), "F1 of both on each label")

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from protlens.cli import console
-from protlens.errors import DownloadError
+from protlens.errors import DownloadError, InputError
 
 
 def command(
@@ -23,7 +23,7 @@ def command(
         for name in track(studies or list(catalog.available()), "Building"):
             try:
                 hosting.build(catalog.open_study(name))
-            except DownloadError as error:
+            except (DownloadError, InputError) as error:
                 if studies:
                     raise
                 print(f"Left out {name}. {error}", file=sys.stderr)

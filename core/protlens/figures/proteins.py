@@ -1,7 +1,5 @@
 """Figures in which a point is a protein. Its ``customdata`` is the accession, for a click."""
 
-from collections.abc import Mapping
-
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -34,9 +32,9 @@ def atlas(
     points: pd.DataFrame,
     labels: pd.DataFrame,
     shown: list[str],
-    marked: Mapping[str, tuple[float, float]],
+    marked: pd.DataFrame,
 ) -> go.Figure:
-    """``points`` (accession, gene, x, y) by label, with a star at each marked place."""
+    """``points`` (accession, gene, x, y) by label, with an arrow to each of ``marked`` (id, x, y)."""
     group = groups(points["accession"], labels, shown)
     figure = go.Figure()
     styles = _styles(shown)
@@ -59,11 +57,11 @@ def atlas(
                 text=[palette.plain(name) for name in own["gene"].fillna(own["accession"])],
                 hovertemplate="%{text}",
             )
-    for name, (x, y) in marked.items():
+    for row in marked.dropna(subset="x").itertuples():
         figure.add_annotation(
-            x=x,
-            y=y,
-            text=f"<b>{short(name)}</b>",
+            x=row.x,
+            y=row.y,
+            text=f"<b>{short(row.id)}</b>",
             font={"color": "white"},
             bgcolor=palette.VERMILION,
             borderpad=4,
