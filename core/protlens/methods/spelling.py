@@ -18,6 +18,8 @@ class Option:
     read: Callable[[str], Any]  # raises ValueError
     takes: str
     needs: str = ""  # the settings in which it has an effect: 'name=this|that', joined by ' and '
+    choices: tuple[str, ...] = ()
+    limits: tuple[Any, ...] = ()  # the lowest and the highest number
 
     def applies(self, settings: Mapping[str, Any]) -> bool:
         for need in filter(None, self.needs.split(" and ")):
@@ -35,11 +37,11 @@ def _number(kind: type, low: float, high: float, needs: str) -> Option:
         return value
 
     noun = "a whole number" if kind is int else "a number"
-    return Option(read, f"{noun} from {low:g} to {high:g}", needs)
+    return Option(read, f"{noun} from {low:g} to {high:g}", needs, limits=(kind(low), kind(high)))
 
 
 def _choice(choices: tuple[str, ...], needs: str = "") -> Option:
-    return Option(lambda text: choices[choices.index(text)], " or ".join(choices), needs)
+    return Option(lambda text: choices[choices.index(text)], " or ".join(choices), needs, choices)
 
 
 def _features(text: str) -> tuple[str, ...]:
