@@ -29,5 +29,5 @@ def term_embedding(study: Study, dimensions: int = 256, seed: int = 0) -> Parts:
     words, ids = pd.factorize(terms["term"], sort=True)
     text = words[np.argsort(proteins, kind="stable")].astype(np.int32)
     starts = np.append(0, np.bincount(proteins).cumsum())
-    vectors = train(text, starts, len(ids), dimensions, WINDOW, EPOCHS, seed, subsample=1e-3)
+    vectors = train(text, starts, len(ids), dimensions, WINDOW, EPOCHS, seed)
     return Embedding(ids, vectors).parts()

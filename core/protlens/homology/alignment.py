@@ -1,21 +1,20 @@
 """Gapped alignment: a quick X-drop extension from an anchor, and PyOpal's Smith-Waterman."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
 from protlens.homology.scoring import END, GAP_EXTEND, GAP_OPEN, MATRIX, SCORES, Codes
 
-_DROP = 65  # BLAST's final X-drop of 25 bits
+_DROP = 50  # an extension stops this far below its best
 _MAX_BAND = 300  # inside a repeat, every diagonal would stay within the drop
 
 # A cell holds score, identities and columns in one number, so that no traceback is needed.
-_SCORE, _IDENTITY = 1 << 42, 1 << 21
-_PAIRS = SCORES.astype(np.int64) * _SCORE + np.eye(64, dtype=np.int64) * _IDENTITY + 1
+# It is a float because their maximum compiles to one instruction, and an integer's to a branch.
+_SCORE, _IDENTITY = 2.0**34, 2.0**17
+_PAIRS = SCORES * _SCORE + np.eye(64) * _IDENTITY + 1
 _OPEN, _EXTEND = 1 - GAP_OPEN * _SCORE, 1 - GAP_EXTEND * _SCORE
-_DEAD = -(1 << 61)
+_DEAD = -(2.0**62)
 
 # score, identities, columns, query start, query stop, target start, target stop
 Alignment = tuple[int, int, int, int, int, int, int]
@@ -31,18 +30,18 @@ def extend(
     """
     back, up, left = _one_way(queries, here - 1, targets, there - 1, there - bounds[0], -1, rows)
     on, down, right = _one_way(queries, here, targets, there, bounds[1] - there, 1, rows)
-    score, rest = divmod(back + on, _SCORE)
-    identities, columns = divmod(rest, _IDENTITY)
+    score, rest = divmod(int(back + on), int(_SCORE))
+    identities, columns = divmod(rest, int(_IDENTITY))
     return score, identities, columns, here - up, here + down, there - left, there + right
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True, fastmath={"nnan", "nsz"})
 def _one_way(
     queries: Codes, here: int, targets: Codes, there: int, width: int, step: int, rows: NDArray
-) -> tuple[int, int, int]:
+) -> tuple[float, int, int]:
     """Gotoh's recurrence over the cells within the drop of the best (Altschul et al. 1997)."""
     above, gapped = rows[0], rows[1]
-    best = best_row = best_column = row = first = 0
+    best, best_row, best_column, row, first = 0.0, 0, 0, 0, 0
     last = min(width, _DROP - GAP_OPEN)
     for column in range(last + 1):
         above[column], gapped[column] = _OPEN + (column - 1) * _EXTEND, _DEAD
@@ -75,20 +74,11 @@ def _one_way(
     return best, best_row, best_column
 
 
-def smith_waterman(query: bytes, targets: Sequence[bytes]) -> list[Alignment]:
-    """The optimal local alignment with each target."""
+def smith_waterman(query: bytes, target: bytes) -> tuple[int, int, int, int, int]:
+    """The optimal local alignment's score, identities, columns and span in query and target."""
     import pyopal
 
     aligner = pyopal.Aligner(MATRIX, gap_open=GAP_OPEN, gap_extend=GAP_EXTEND)
-    return [
-        (
-            result.score,
-            result.alignment.count("M"),
-            len(result.alignment),
-            result.query_start,
-            result.query_end + 1,
-            result.target_start,
-            result.target_end + 1,
-        )
-        for result in aligner.align(query, pyopal.Database(targets), mode="full")
-    ]
+    [best] = aligner.align(query, pyopal.Database([target]), mode="full")
+    spans = best.query_end + 1 - best.query_start, best.target_end + 1 - best.target_start
+    return best.score, best.alignment.count("M"), len(best.alignment), *spans

@@ -1,8 +1,7 @@
 """How residues are coded, how alignments are scored, and which scores are significant."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
@@ -22,7 +21,7 @@ _LETTERS = "".join(_GROUPS)
 _CODES = np.array([g + 16 * m for g, group in enumerate(_GROUPS) for m in range(len(group))])
 UNKNOWN = len(_GROUPS) - 1  # X, and any letter outside the twenty
 END = 63  # stands between sequences
-MARGIN = 32  # ENDs before the first and after the last, so that windows need no bounds check
+_MARGIN = 32  # ENDs before the first and after the last, so that windows need no bounds check
 
 _ENCODE = np.full(256, UNKNOWN, np.uint8)
 _ENCODE[list(_LETTERS.encode())] = _ENCODE[list(_LETTERS.lower().encode())] = _CODES
@@ -43,29 +42,26 @@ _UNGAPPED_LAMBDA = 0.3176
 _PSEUDOCOUNTS = 30
 
 
-@dataclass(frozen=True)
-class Chains:
+class Chains(NamedTuple):
     """Sequences end to end. Number i is ``codes[starts[i] : starts[i + 1] - 1]``."""
 
     codes: Codes
     starts: NDArray[np.int64]
-
-    @classmethod
-    def of(cls, sequences: Sequence[str]) -> Self:
-        margin = "\0" * MARGIN
-        text = "\0".join([margin, *sequences, margin]).encode("ascii", "replace")
-        codes = np.frombuffer(text.translate(_ENCODE.tobytes()), np.uint8)
-        return cls(codes, np.cumsum([MARGIN + 1, *(len(sequence) + 1 for sequence in sequences)]))
-
-    def __len__(self) -> int:
-        return len(self.starts) - 1
+    reduced: NDArray[np.uint64]  # the codes' groups, sixteen to a word
 
     @property
     def lengths(self) -> NDArray[np.int64]:
         return np.diff(self.starts) - 1
 
-    def letters(self, start: int, stop: int) -> bytes:
-        return _DECODE[self.codes[start:stop]].tobytes()
+    def letters(self, number: int) -> bytes:
+        return _DECODE[self.codes[self.starts[number] : self.starts[number + 1] - 1]].tobytes()
+
+
+def encode(sequences: Sequence[str]) -> Chains:
+    starts = np.cumsum([_MARGIN + 1, *(len(sequence) + 1 for sequence in sequences)])
+    text = "\0".join(["\0" * _MARGIN, *sequences, "\0" * (_MARGIN + -starts[-1] % 16)])
+    codes = np.frombuffer(text.encode("ascii", "replace").translate(_ENCODE.tobytes()), np.uint8)
+    return Chains(codes, starts, (codes[::2] & 15 | codes[1::2] << 4).view("<u8"))
 
 
 @njit(cache=True, nogil=True)

@@ -9,30 +9,30 @@ from numpy.typing import NDArray
 
 from protlens.homology import seeds
 from protlens.homology.alignment import extend, smith_waterman
-from protlens.homology.scoring import LAMBDA, MAX_EVALUE, Chains, Codes, K, composition_factor
+from protlens.homology.scoring import LAMBDA, MAX_EVALUE, Chains, K, composition_factor, encode
 from protlens.study import Study
 from protlens.threads import in_batches
 
 _BATCH = 128
-_SPARE = 15  # candidates aligned besides twice the number wanted
-_MIN_CHAIN = 42
-_MAX_CELLS = 4_000_000  # for Smith-Waterman, whose time and memory are the lengths' product
+_SPARE = 12  # candidates aligned besides the number wanted
+_CONTENDER = 0.7  # once there are enough hits, the share of the last one's chain that others need
+_MIN_CHAIN = 48
+_MAX_CELLS = 1_000_000  # for Smith-Waterman, whose time and memory are the lengths' product
 _Rows = NDArray[np.int64]
 
-# The columns of a table of alignments. Places are offsets into the coded sequences.
-_QUERY, _TARGET, _SCORE, _IDENTITIES, _COLUMNS = range(5)
-_QUERY_START, _QUERY_STOP, _TARGET_START, _TARGET_STOP, _CUT_SHORT = range(5, 10)
+# The columns of a table of alignments.
+_QUERY, _TARGET, _SCORE, _IDENTITIES, _COLUMNS, _QUERY_SPAN, _TARGET_SPAN, _CUT_SHORT = range(8)
 
 
 class Index:
     """Sequences to search among. An empty one keeps its number and is never a hit."""
 
     def __init__(self, sequences: Sequence[str]) -> None:
-        self._targets = Chains.of(sequences)
-        self._seeds = seeds.Seeds.of(self._targets.codes)
+        self._targets = encode(sequences)
+        self._seeds = seeds.index(self._targets.codes)
 
     def __len__(self) -> int:
-        return len(self._targets)
+        return len(self._targets.starts) - 1
 
     def search(self, queries: Sequence[str], top: int = 5) -> pd.DataFrame:
         """Up to ``top`` significant hits for each query, best first, whatever else is in the batch.
@@ -41,9 +41,8 @@ class Index:
         the alignment's columns. ``coverage`` is the aligned share of whichever sequence is covered
         less, and ``overlap`` of the other.
         """
-        chains = Chains.of(queries)
-        everyone = np.arange(len(chains))
-        return self._search(chains, everyone, np.full(len(chains), -1), np.arange(len(self)), top)
+        rows = np.arange(len(queries))
+        return self._search(encode(queries), rows, -1 - rows, np.arange(len(self)), top)
 
     def across(self, groups: NDArray[np.integer], rows: NDArray[np.intp], top: int) -> pd.DataFrame:
         """The hits of these of the index's own sequences, outside each one's own group."""
@@ -53,44 +52,27 @@ class Index:
     def _search(
         self, queries: Chains, rows: NDArray[np.intp], own: _Rows, groups: _Rows, top: int
     ) -> pd.DataFrame:
-        targets, index = self._targets, self._seeds
-        # E = K × query residues × target residues × exp(-λ × score)
-        space = K * len(targets.codes) / MAX_EVALUE
-        needed = np.log(space * np.maximum(queries.lengths, 1)) / LAMBDA
+        targets = self._targets
         longest = int(targets.lengths.max(initial=0))
 
         def work(start: int, stop: int) -> _Rows:
             hits = [np.empty((0, _CUT_SHORT + 1), np.int64)]
-            chains = np.zeros((len(targets), seeds.FIELDS), np.int64)
-            found, scratch = np.empty(len(targets), np.int64), np.empty((2, longest + 2), np.int64)
-            for query in rows[start:stop]:
-                first, end = queries.starts[query : query + 2]
-                keys = seeds.hashes(queries.codes[first : end - 1], index.pattern, index.bits)
-                count = seeds.chain_segments(
-                    *(queries.codes, first, keys, targets.codes, targets.starts),
-                    *(index.buckets, index.places, index.matches, chains, found),
-                )
+            chains = np.zeros((len(self), seeds.FIELDS), np.int64)
+            found, scratch = np.empty(len(self), np.int64), np.empty((2, longest + 2))
+            for query in rows[start:stop].tolist():
+                count = seeds.chain_segments(queries, query, targets, self._seeds, chains, found)
                 seen = found[:count]
                 strength = chains[seen, seeds.CHAIN] * (groups[seen] != own[query])
-                chosen = np.argsort(-strength, kind="stable")[: 2 * top + _SPARE]
+                chosen = np.argsort(-strength, kind="stable")[: top + _SPARE]
                 chosen = seen[chosen[strength[chosen] >= _MIN_CHAIN]]
-                aligned = _align(
-                    *(queries.codes, end - first - 1, targets.codes, targets.starts),
-                    *(chosen, chains, needed[query], scratch),
-                )
-                aligned[:, _QUERY], chains[seen] = query, 0
-                aligned = aligned[np.lexsort((aligned[:, _TARGET], -aligned[:, _SCORE]))[:top]]
-                self._complete(aligned, queries, first, end - 1)
-                hits.append(aligned)
+                aligned = _align(queries, query, targets, chosen, chains, top, scratch)
+                hits.append(self._complete(_best_first(aligned)[:top], queries))
+                chains[seen] = 0
             return np.vstack(hits)
 
         table = np.vstack(in_batches(work, len(rows), _BATCH, "Searching for homologues"))
-        table = table[np.lexsort((table[:, _TARGET], -table[:, _SCORE], table[:, _QUERY]))]
-        query, target, score, identities, columns, q_start, q_stop, t_start, t_stop, _ = table.T
-        shares = (
-            (q_stop - q_start) / queries.lengths[query],
-            (t_stop - t_start) / targets.lengths[target],
-        )
+        query, target, score, identities, columns, q_span, t_span, _ = _best_first(table).T
+        shares = q_span / queries.lengths[query], t_span / targets.lengths[target]
         return pd.DataFrame(
             {
                 "query": query,
@@ -102,48 +84,60 @@ class Index:
             }
         )
 
-    def _complete(self, hits: _Rows, queries: Chains, start: int, stop: int) -> None:
+    def _complete(self, hits: _Rows, queries: Chains) -> _Rows:
         """Align in full where the extension gave up, at a long insertion, short of the seeds."""
-        starts = self._targets.starts
         for row in np.flatnonzero(hits[:, _CUT_SHORT]):
-            first, end = starts[hits[row, _TARGET] :][:2]
-            if (stop - start) * (end - first) <= _MAX_CELLS:
-                pair = queries.letters(start, stop), [self._targets.letters(first, end - 1)]
-                [best] = smith_waterman(*pair)
-                hits[row, _SCORE:_CUT_SHORT] = np.add(best, (0, 0, 0, start, start, first, first))
+            query, target = hits[row, [_QUERY, _TARGET]]
+            pair = queries.letters(query), self._targets.letters(target)
+            if len(pair[0]) * len(pair[1]) <= _MAX_CELLS:
+                hits[row, _SCORE:_CUT_SHORT] = smith_waterman(*pair)
+        return hits
+
+
+def _best_first(hits: _Rows) -> _Rows:
+    return hits[np.lexsort((hits[:, _TARGET], -hits[:, _SCORE], hits[:, _QUERY]))]
 
 
 @njit(cache=True, nogil=True)
 def _align(
-    queries: Codes,
-    length: int,
-    targets: Codes,
-    starts: _Rows,
+    queries: Chains,
+    query: int,
+    targets: Chains,
     candidates: _Rows,
     chains: _Rows,
-    needed: float,
-    scratch: _Rows,
+    top: int,
+    scratch: NDArray[np.float64],
 ) -> _Rows:
-    """A row for each candidate whose alignment is significant."""
+    """A row for each candidate, strongest chain first, whose alignment is significant."""
     hits, count = np.empty((len(candidates), _CUT_SHORT + 1), np.int64), 0
+    length = queries.starts[query + 1] - queries.starts[query] - 1
+    # E = K × query residues × target residues × exp(-λ × score)
+    needed = np.log(K * max(length, 1) * len(targets.codes) / MAX_EVALUE) / LAMBDA
+    cutoff = 0.0
     for target in candidates:
-        chain, bounds = chains[target], (starts[target], starts[target + 1] - 1)
+        chain, bounds = chains[target], (targets.starts[target], targets.starts[target + 1] - 1)
+        if chain[seeds.CHAIN] < cutoff:
+            break
         here, there = chain[seeds.ANCHOR_QUERY], chain[seeds.ANCHOR_TARGET]
-        found = extend(queries, here, targets, there, bounds, scratch)
-        score, identities, _, q_start, q_stop, t_start, t_stop = found
+        found = extend(queries.codes, here, targets.codes, there, bounds, scratch)
+        score, identities, columns, q_start, q_stop, t_start, t_stop = found
         if score < needed:
             continue
         # Proteins that are mostly repeat are still relatives if most of both is identical.
         if 2 * identities < max(length, bounds[1] - bounds[0]):
-            factor = composition_factor(queries[q_start:q_stop], targets[t_start:t_stop])
-            if factor * score < needed:
+            stretches = queries.codes[q_start:q_stop], targets.codes[t_start:t_stop]
+            if composition_factor(*stretches) * score < needed:
                 continue
-        hits[count, _TARGET] = target
-        for column, value in enumerate(found):
-            hits[count, _SCORE + column] = value
         beyond = max(q_start - chain[seeds.QUERY_START], chain[seeds.QUERY_STOP] - q_stop)
-        hits[count, _CUT_SHORT] = beyond > 20 or chain[seeds.CHAIN] > score
+        cut_short = int(beyond > 20 or chain[seeds.CHAIN] > 1.1 * score)
+        spans = q_stop - q_start, t_stop - t_start
+        for column, value in enumerate(
+            (query, target, score, identities, columns, *spans, cut_short)
+        ):
+            hits[count, column] = value
         count += 1
+        if count == top:
+            cutoff = _CONTENDER * chain[seeds.CHAIN]
     return hits[:count]
 
 

@@ -1,71 +1,73 @@
 """The prefilter: spaced seeds over a reduced alphabet, extended without gaps and chained."""
 
-from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from protlens.homology.scoring import GAP_OPEN, SCORES, UNKNOWN, Codes
+from protlens.homology.scoring import GAP_OPEN, SCORES, UNKNOWN, Chains, Codes
 
 # By rising weight. A larger database takes a heavier seed, which keeps a query's work level.
 _PATTERNS = ("11011", "1101011", "110100111", "11010010111", "1110100101011", "111010010100111")
-_RESIDUES_PER_WEIGHT = 6.7  # a chance match of one reduced letter is 1 in this
-_CHANCE_HITS = 100  # the most per query residue, on average
-_MAX_HITS = 300  # for one seed; past that it is a repeat or a huge family, and a sample will do
-_WINDOW, _WINDOW_MATCHES = 32, 8  # reduced letters around a seed that must match, besides its own
+_CHANCE = 1 / 6.7  # that two reduced letters match
+_CHANCE_HITS = 140  # the most per query residue, on average
+_MAX_HITS = 400  # for one seed; past that it is a repeat or a huge family, and a sample will do
+_EFFORT = 500  # residues extended per query residue, past which such seeds are left out
+_MATCHES = 8  # of the 32 reduced letters around a seed, besides its own
 _DROP = 20  # an ungapped extension stops this far below its best
 _MIN_SEGMENT = 28
+_STRIDE = 32  # query residues whose hits are fetched together, so that cache misses overlap
 _DIAGONALS = 1 << 12
 
 # A target's row in the table of chains. Places are offsets into the coded sequences.
 CHAIN, ANCHOR_SCORE, ANCHOR_QUERY, ANCHOR_TARGET = range(4)  # the anchor is the best segment
-QUERY_START, TARGET_START, QUERY_STOP, TARGET_STOP, SEGMENTS = range(4, 9)
-FIELDS = 9
+QUERY_START, TARGET_START, QUERY_STOP, TARGET_STOP = range(4, 8)
+FIELDS = 8
+
+_u64 = np.uint64
 
 
-@dataclass(frozen=True)
-class Seeds:
+class Seeds(NamedTuple):
     """Where each seed ends: bucket b is ``places[buckets[b] : buckets[b + 1]]``."""
 
-    pattern: np.uint64  # four bits for each position that must match
+    pattern: int  # four bits for each position that must match
     bits: int  # of a bucket's number
     matches: int  # that a window needs
     buckets: NDArray[np.uint32]
     places: NDArray[np.uint32]
 
-    @classmethod
-    def of(cls, codes: Codes) -> Self:
-        for shape in _PATTERNS:
-            weight = shape.count("1")
-            if len(codes) <= _CHANCE_HITS * _RESIDUES_PER_WEIGHT**weight:
-                break
-        pattern = np.uint64(int(shape.replace("1", "f"), 16))
-        bits = max(len(codes).bit_length() - 4, 12)
-        buckets, places = np.zeros((1 << bits) + 3, np.uint32), np.empty(len(codes), np.uint32)
-        _sort(hashes(codes, pattern, bits), buckets, places)
-        return cls(pattern, bits, weight + _WINDOW_MATCHES, buckets, places)
+
+def index(codes: Codes) -> Seeds:
+    for shape in _PATTERNS:
+        weight = shape.count("1")
+        if len(codes) * _CHANCE**weight <= _CHANCE_HITS:
+            break
+    pattern, bits = int(shape.replace("1", "f"), 16), max(len(codes).bit_length() - 3, 12)
+    buckets, places = np.zeros((1 << bits) + 3, np.uint32), np.empty(len(codes), np.uint32)
+    _sort(codes, pattern, bits, buckets, places)
+    return Seeds(pattern, bits, weight + _MATCHES, buckets, places)
 
 
 @njit(cache=True, nogil=True)
-def hashes(codes: Codes, pattern: np.uint64, bits: int) -> NDArray[np.uint32]:
+def _hashes(codes: Codes, pattern: int, bits: int) -> NDArray[np.uint32]:
     """The bucket of the seed that ends at each place, or 2**bits where there is none."""
-    result = np.empty(len(codes), np.uint32)
-    recent, unknown = np.uint64(0), ~np.uint64(0)
+    keys = np.empty(len(codes), np.uint32)
+    recent, unknown = _u64(0), ~_u64(0)
     for place in range(len(codes)):
         group = codes[place] & 15
-        recent = recent << np.uint64(4) | np.uint64(group)
-        unknown = unknown << np.uint64(4) | np.uint64(group >= UNKNOWN)
-        mixed = (recent & pattern) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(64 - bits)
-        result[place] = np.uint64(1 << bits) if unknown & pattern else mixed
-    return result
+        recent = recent << _u64(4) | _u64(group)
+        unknown = unknown << _u64(4) | _u64(group >= UNKNOWN)
+        mixed = (recent & _u64(pattern)) * _u64(0x9E3779B97F4A7C15) >> _u64(64 - bits)
+        keys[place] = _u64(1 << bits) if unknown & _u64(pattern) else mixed
+    return keys
 
 
 @njit(cache=True, nogil=True)
 def _sort(
-    keys: NDArray[np.uint32], buckets: NDArray[np.uint32], places: NDArray[np.uint32]
+    codes: Codes, pattern: int, bits: int, buckets: NDArray[np.uint32], places: NDArray[np.uint32]
 ) -> None:
+    keys = _hashes(codes, pattern, bits)
     for key in keys:
         buckets[key + 2] += 1
     for key in range(1, len(buckets)):
@@ -77,82 +79,119 @@ def _sort(
 
 @njit(cache=True, nogil=True)
 def chain_segments(
-    queries: Codes,
-    start: int,
-    keys: NDArray[np.uint32],
-    targets: Codes,
-    starts: NDArray[np.int64],
-    buckets: NDArray[np.uint32],
-    places: NDArray[np.uint32],
-    matches: int,
+    queries: Chains,
+    query: int,
+    targets: Chains,
+    seeds: Seeds,
     chains: NDArray[np.int64],
     found: NDArray[np.int64],
 ) -> int:
-    """Chain the segments that the query at ``start`` shares with each target.
+    """Chain the segments that a query shares with each target.
 
     Fills those targets' rows of ``chains``, lists them in ``found`` and returns how many they are.
     """
-    count = 0
-    diagonals = np.zeros((_DIAGONALS, 2), np.int64)  # each one's offset, and how far it is done
-    passed = np.empty(_MAX_HITS, np.int64)
-    for offset, key in enumerate(keys):
-        if key == len(buckets) - 3:
-            continue
-        here, first, last = start + offset, np.int64(buckets[key]), np.int64(buckets[key + 1])
-        if last - first > _MAX_HITS:
-            first += offset * _MAX_HITS % (last - first - _MAX_HITS + 1)
-            last = first + _MAX_HITS
-        kept = _alike(queries[here - 20 :], targets, places[first:last], matches, passed)
-        for there in passed[:kept]:
-            diagonal = diagonals[(there - here) & (_DIAGONALS - 1)]
-            if diagonal[0] == there - here and diagonal[1] > here:
+    start, count, effort = queries.starts[query], 0, 0
+    keys = _hashes(queries.codes[start : queries.starts[query + 1] - 1], seeds.pattern, seeds.bits)
+    done = np.zeros((_DIAGONALS, 2), np.int64)  # a diagonal, and how far along it is extended
+    hits = np.empty((_STRIDE * _MAX_HITS, 2), np.uint32)
+    for offset in range(0, len(keys), _STRIDE):
+        sample = _MAX_HITS if effort <= _EFFORT * (offset + 100) else 0
+        total = _look_up(keys[offset : offset + _STRIDE], start, offset, sample, seeds, hits)
+        for hit in range(_alike(queries.reduced, targets.reduced, seeds.matches, hits, total)):
+            here, there = np.int64(hits[hit, 0]), np.int64(hits[hit, 1])
+            slot = (there - here + start) & (_DIAGONALS - 1)
+            if done[slot, 0] == there - here and done[slot, 1] > here:
                 continue
-            gain, after = _extend(queries, here, targets, there, 1)
-            score, before = _extend(queries, here - 1, targets, there - 1, -1)
-            score += gain
-            diagonal[0], diagonal[1] = there - here, here + after
-            if score >= _MIN_SEGMENT:
-                target = np.searchsorted(starts, there, side="right") - 1
-                if chains[target, SEGMENTS] == 0:
+            on, after = _extend(queries.codes, here, targets.codes, there, 1)
+            back, before = _extend(queries.codes, here - 1, targets.codes, there - 1, -1)
+            done[slot, 0], done[slot, 1] = there - here, here + after
+            effort += before + after
+            if on + back >= _MIN_SEGMENT:
+                target = np.searchsorted(targets.starts, there, side="right") - 1
+                if chains[target, CHAIN] == 0:
                     found[count] = target
                     count += 1
-                _link(chains[target], here - before, there - before, before + after, score)
+                _link(chains[target], here - before, there - before, before + after, on + back)
     return count
 
 
 @njit(cache=True, nogil=True)
-def _alike(
-    window: Codes, targets: Codes, places: NDArray[np.uint32], needed: int, kept: NDArray[np.int64]
+def _look_up(
+    keys: NDArray[np.uint32],
+    start: int,
+    offset: int,
+    sample: int,
+    seeds: Seeds,
+    hits: NDArray[np.uint32],
 ) -> int:
-    """Keep the places whose surroundings match the window. It has no branch to mispredict."""
-    count = 0
-    for place in places:
-        same, origin = np.uint8(0), np.int64(place) - 20
-        for i in range(_WINDOW):
-            differs = (window[i] ^ targets[np.uint64(origin + i)]) & np.uint8(15)
-            same = np.uint8(same + np.uint8(differs == 0))
-        kept[count] = place
-        count += same >= needed
+    """List the pairs of places, in query and target, that share a bucket."""
+    buckets, places, total = seeds.buckets, seeds.places, 0
+    firsts = np.empty(len(keys), np.int64)
+    for i, key in enumerate(keys):
+        firsts[i] = buckets[key]
+    for i, key in enumerate(keys):
+        first, size = firsts[i], 0 if key >> seeds.bits else buckets[key + 1] - firsts[i]
+        if size > _MAX_HITS:
+            first, size = first + (offset + i) * _MAX_HITS % (size - _MAX_HITS + 1), sample
+        for j in range(size):
+            hits[_u64(total + j), 0] = start + offset + i
+            hits[_u64(total + j), 1] = places[_u64(first + j)]
+        total += size
+    return total
+
+
+@njit(cache=True, nogil=True)
+def _alike(
+    queries: NDArray[np.uint64],
+    targets: NDArray[np.uint64],
+    needed: int,
+    hits: NDArray[np.uint32],
+    total: int,
+) -> int:
+    """Move the hits whose surroundings match to the front, with no branch to mispredict."""
+    count, previous, a, b = 0, np.uint32(0), _u64(0), _u64(0)
+    for hit in range(total):
+        here, there = hits[hit, 0], hits[hit, 1]
+        if here != previous:
+            (a, b), previous = _window(queries, here), here
+        c, d = _window(targets, there)
+        # Summed by bytes, as a count of 16 or more would overflow its four bits.
+        differing = _nonzero(a ^ c) + _nonzero(b ^ d)
+        differing = (differing + (differing >> _u64(4))) & _u64(0x0F0F0F0F0F0F0F0F)
+        hits[_u64(count), 0], hits[_u64(count), 1] = here, there
+        count += np.int64(differing * _u64(0x0101010101010101) >> _u64(56)) <= 32 - needed
     return count
 
 
-@njit(cache=True, nogil=True, inline="always")
+@njit(cache=True, nogil=True)
+def _window(reduced: NDArray[np.uint64], place: int) -> tuple[np.uint64, np.uint64]:
+    """The 32 reduced letters around the seed that ends at this place."""
+    word, shift = _u64((place - 20) >> 4), _u64((place - 20) & 15) * _u64(4)
+    x, y, z = reduced[word], reduced[word + _u64(1)], reduced[word + _u64(2)]
+    rest = _u64(63) - shift
+    return x >> shift | y << _u64(1) << rest, y >> shift | z << _u64(1) << rest
+
+
+@njit(cache=True, nogil=True)
+def _nonzero(letters: np.uint64) -> np.uint64:
+    letters |= letters >> _u64(2)
+    return (letters | letters >> _u64(1)) & _u64(0x1111111111111111)
+
+
+@njit(cache=True, nogil=True, fastmath=True)
 def _extend(queries: Codes, here: int, targets: Codes, there: int, step: int) -> tuple[int, int]:
     """The best score without gaps in one direction, and its length."""
-    score = best = length = reach = 0
+    # Score less a trace of length, so that one running maximum finds both.
+    score = best = 0.0
     while score > best - _DROP:
-        a, b = queries[np.uint64(here + step * length)], targets[np.uint64(there + step * length)]
-        score += SCORES[a, b]
-        length += 1
-        reach = length if score > best else reach
-        best = max(best, score)
-    return best, reach
+        score += SCORES[queries[_u64(here)], targets[_u64(there)]] - 2.0**-24
+        best, here, there = max(best, score), here + step, there + step
+    return int(np.ceil(best)), int((np.ceil(best) - best) * 2**24)
 
 
 @njit(cache=True, nogil=True)
 def _link(chain: NDArray[np.int64], here: int, there: int, length: int, score: int) -> None:
     """Add a segment to the end of a chain, or start again from it if that scores more."""
-    chain[SEGMENTS] += 1
     if score > chain[ANCHOR_SCORE]:
         chain[ANCHOR_SCORE] = score
         chain[ANCHOR_QUERY], chain[ANCHOR_TARGET] = here + length // 2, there + length // 2
