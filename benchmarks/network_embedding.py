@@ -1,0 +1,91 @@
+"""Embedding a network in 500 dimensions, beside PecanPy.
+
+`mouse` is the bundled network, `paper-size` a generated weighted one of the mouse paper's size, and
+`scaling` the closed form alone on 200,000 nodes and on a tenth of that.
+"""
+
+import argparse
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from benchmarks import generated
+from benchmarks.timing import Measured, Table, empty_home, isolated, peer, ratio
+from protlens.catalog import open_study
+from protlens.evaluation.folds import random_folds
+from protlens.evaluation.metrics import set_scores
+from protlens.evidence import Evidence
+from protlens.features.factorisation import netmf
+from protlens.features.network import graph
+from protlens.features.walks import node2vec
+from protlens.study import Info, Study
+
+NETWORKS = ("mouse", "paper-size", "scaling")
+OURS = {"closed-form": netmf, "walks": node2vec}
+PROGRAMS = (*OURS, "pecanpy", "node2vec")
+_FOLDS = 5
+
+
+def _generated(nodes: int, edges: int) -> csr_array:
+    tables = {"edges": generated.network(nodes, edges)[0], "benchmark": pd.DataFrame()}
+    return graph(Study.from_tables("generated", Info("Generated"), **tables)).adjacency
+
+
+def _embed(program: str, adjacency: csr_array) -> Measured:
+    if program not in OURS:
+        arrays = {name: getattr(adjacency, name) for name in ("data", "indices", "indptr")}
+        return peer(program, **arrays)
+    OURS[program](_generated(2100, 4000), 8)  # Numba compiles once per install
+    return isolated(OURS[program], adjacency, 500)
+
+
+def accuracy(X: Any, Y: Any) -> float:
+    """The mouse paper's classifier on these features alone, cross-validated."""
+    from protlens.models.rakel import Rakel
+
+    fold, predicted = random_folds(len(Y), 0, _FOLDS), np.zeros_like(Y)
+    for test in (fold == number for number in range(_FOLDS)):
+        predicted[test] = Rakel(k=10, random_state=0).fit(X[~test], Y[~test]).predict(X[test])
+    return set_scores(Y, predicted)["accuracy"]
+
+
+def _compare(title: str, adjacency: csr_array, programs: list[str], score: Any = None) -> None:
+    table = Table(
+        f"{title}: {adjacency.shape[0]:,} nodes, {adjacency.nnz // 2:,} edges",
+        *("Program", "Time", "Peak memory", f"Time over {programs[0]}'s", "Downstream accuracy"),
+    )
+    first = None
+    for program in programs:
+        run = _embed(program, adjacency)
+        first = first or run
+        quality = f"{score(run.value):.4f}" if score else ""
+        table.row(program, run.time, run.memory, ratio(run, first), quality)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--networks", nargs="+", choices=NETWORKS, default=NETWORKS)
+    parser.add_argument("--programs", nargs="+", choices=PROGRAMS, default=PROGRAMS[:3])
+    options = parser.parse_args()
+    if "mouse" in options.networks:
+        with empty_home():
+            study = open_study("mouse-function")
+            network, truth = graph(study), study.truth
+            rows = network.nodes.get_indexer(Evidence(study, study.benchmark).nodes)
+        _compare("Mouse", network.adjacency, options.programs, lambda v: accuracy(v[rows], truth))
+    if "paper-size" in options.networks:
+        _compare("Generated, weighted", _generated(20_684, 2_850_000), options.programs)
+    if "scaling" in options.networks:
+        table = Table("Closed form by size", "Nodes", "Edges", "Time", "Peak memory", "Growth")
+        first = None
+        for size in (generated.TENTH, generated.LARGE):
+            nodes, edges = size["nodes"], size["edges"]
+            run = _embed("closed-form", _generated(nodes, edges))
+            first = first or run
+            table.row(f"{nodes:,}", f"{edges:,}", run.time, run.memory, ratio(run, first))
+
+
+if __name__ == "__main__":
+    main()
