@@ -74,13 +74,12 @@ def _settle_header(table: Table, chosen: Sequence[str]) -> None:
         width = table.width
         table.skip_title(lambda row: len(row.cells) < 2 or (len(row.cells) == 2 < width > 4))
         top, *rest = table.sample
-        below = [cell.lower() in _FLAGS for row in rest for cell in row.cells[1:] if cell]
+        flags = sum(cell.lower() in _FLAGS for row in rest for cell in row.cells)
+        flagged = 2 * flags > sum(len(list(filter(None, row.cells))) - 1 for row in rest)
         named = not any(cell.lower() in _FLAGS for cell in top.cells[1:])
         lone = {cell for row in rest for cell in row.cells}.isdisjoint(top.cells)
         likely = any(re.fullmatch(f"{HEADING}|{_LIKELY}", key(cell)) for cell in top.cells)
-        if rest and (
-            (named and 2 * sum(below) > len(below)) or (likely and lone and len(rest) > 9)
-        ):
+        if rest and ((named and flagged) or (likely and lone and len(rest) > 9)):
             table.take_header(top)
     # R leaves the row names' column out of the header.
     if table.header and table.column(*headings.ID) is None and table.width > len(table.header):
@@ -116,7 +115,9 @@ def _label_columns(
     # An unnamed column is a row number, and an empty one says nothing.
     filled = [i for i in columns if table.header[i:][:1] != [""] and any(columns[i])]
     binary = [i for i in filled if (flags[i] == _NO_FLAG).sum() < (flags[i] >= 0).sum() / 2]
-    if len(binary) == 1 and re.fullmatch(f"{HEADING}|[?]", keys[binary[0]]):
+    if len(binary) == 1 and (
+        re.fullmatch(f"{HEADING}|[?]", keys[binary[0]]) or (flags[binary[0]] == 1).all()
+    ):
         binary = []  # classes that happen to be called 0 and 1
     if chosen:
         if absent := [name for name in chosen if key(name) not in map(keys.__getitem__, columns)]:

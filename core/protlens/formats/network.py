@@ -93,13 +93,10 @@ def _settle_header(table: Table) -> None:
         pairs = zip(_SOURCE, _TARGET, strict=True)
         return any(all(any(re.fullmatch(end, k) for k in keys) for end in pair) for pair in pairs)
 
-    # "gene1 gene2" is an edge, not a header, where those names come again.
-    names = {key(cell) for row in table.sample[1:] for cell in row.cells[:2]}
-    first = [key(cell) for cell in table.sample[0].cells]
-    numbered = sum(bool(re.fullmatch(rf"{_END}(?:\d+|[a-z])|p\d+", name)) for name in names) > 2
-    numeric = any(number(cell) is not None for cell in table.sample[0].cells)
-    as_data = names_ends(first) and (numeric or (numbered and not names.isdisjoint(first[:2])))
-    if not as_data and table.find_header(
+    # "gene1 gene2" is an edge, not a header, above "gene3 gene4".
+    first, *stems = (key(row.cells[0]).rstrip("0123456789") for row in table.sample)
+    numbered = len(table.sample[0].cells) == 2 and first in stems
+    if not numbered and table.find_header(
         lambda keys: names_ends(keys) and not any(map(str.isdigit, keys))
     ):
         return
@@ -118,7 +115,7 @@ def _channels(table: Table, ends: Sequence[int]) -> dict[str, list[int]]:
         column
         for column in range(max(len(table.header), table.width))
         if column not in ends
-        and 2 * sum(number(cell) is not None for cell in table.values(column)) > len(table.sample)
+        and 2 * sum(number(cell) is not None for cell in table.values(column)) >= len(table.sample)
     ]
     combined = table.column(*_WEIGHT)
     channels: dict[str, list[int]] = {} if combined is None else {COMBINED: [combined]}

@@ -12,6 +12,7 @@ from protlens.errors import InputError
 from protlens.formats import limits
 
 Source = Path | BinaryIO
+GZIP_ERRORS: tuple[Any, ...] = (igzip.BadGzipFile, EOFError, isal_zlib.error)
 
 
 class Block(NamedTuple):
@@ -50,7 +51,7 @@ def unpacked(source: Source) -> Iterator[io.BufferedReader]:
         raise InputError(
             f"{file} is not UTF-8 text. Save it with UTF-8 encoding ('CSV UTF-8' in Excel)."
         ) from error
-    except (OSError, EOFError, isal_zlib.error) as error:
+    except (OSError, *GZIP_ERRORS) as error:
         if isinstance(error, OSError) and error.strerror:
             raise InputError(f"Cannot read {error.filename or file}: {error.strerror}.") from error
         raise InputError(f"{file} is damaged or cut short ({error}). Get it again.") from error

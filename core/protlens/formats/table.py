@@ -165,9 +165,13 @@ class Table:
         """The blocks, each joined to the next if it may end within a quoted cell."""
         size = 0
         for block in blocks:
-            if self._quote in block.text and block.text.count(self._quote) % 2:
-                for more in islice(blocks, 1):
-                    block = Block(block.line, block.lines + more.lines, block.text + more.text)
+            while (
+                self._quote in block.text
+                and block.text.count(self._quote) % 2
+                and len(block.text) < 3 * BLOCK  # or else the quote is a stray one
+                and (more := next(blocks, None))
+            ):
+                block = Block(block.line, block.lines + more.lines, block.text + more.text)
             size += len(block.text)
             if block.line + block.lines > limits.ROWS + 1 or size > limits.FILE:
                 raise InputError(

@@ -25,7 +25,7 @@ def read(table: Table) -> Contents:
     numeric = {
         column
         for column in range(width)
-        if 2 * sum(number(cell) is not None for cell in table.values(column)) > len(table.sample)
+        if 2 * sum(number(cell) is not None for cell in table.values(column)) >= len(table.sample)
     }
     protein = table.column(*headings.ID)
     protein = min(set(range(width)) - numeric, default=0) if protein is None else protein
@@ -40,7 +40,7 @@ def read(table: Table) -> Contents:
     for chunk in table.chunks([protein], columns):
         check_size(table.file, len(rows) + len(chunk.lines), len(columns))
         matrix = np.stack(chunk.numbers, axis=1)
-        finite = np.isfinite(matrix).all(axis=1)
+        finite = np.all(np.isfinite(matrix), axis=1)
         for line, name, vector, whole in zip(
             chunk.lines.tolist(), chunk.text[0].to_pylist(), matrix, finite, strict=True
         ):

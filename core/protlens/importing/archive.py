@@ -4,7 +4,7 @@ import io
 import json
 import zipfile
 from dataclasses import asdict
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 import pandas as pd
@@ -25,11 +25,17 @@ _OPTIONAL = {("proteins", "gene"), ("proteins", "name"), ("scheme", "code"), ("g
 
 def write(study: Study, stream: BinaryIO) -> None:
     with zipfile.ZipFile(stream, "w") as archive:
-        manifest = {"format": FORMAT, "study": study.name, "info": asdict(study.info)}
-        archive.writestr(_MANIFEST, json.dumps(manifest, indent=2))
-        for name in track(list(filter(study.has, TABLES)), "Exporting"):
+        tables = list(filter(study.has, TABLES))
+        about = {"study": study.name, "info": asdict(study.info), "tables": tables}
+        archive.writestr(_MANIFEST, json.dumps({"format": FORMAT} | about, indent=2))
+        for name in track(tables, "Exporting"):
             with archive.open(f"{name}.parquet", "w", force_zip64=True) as member:
                 study.table(name).to_parquet(member, index=False, compression="zstd")
+
+
+def content(study: Study) -> bytes:
+    write(study, stream := io.BytesIO())
+    return stream.getvalue()
 
 
 def read(name: str, source: Source) -> Study:
@@ -42,10 +48,10 @@ def read(name: str, source: Source) -> Study:
             manifest = json.loads(archive.read(_MANIFEST))
             if manifest["format"] > FORMAT:
                 raise InputError(f"{file} is from a newer ProtLens. Upgrade to import it.")
-            present = [table for table in TABLES if f"{table}.parquet" in archive.namelist()]
-            tables = {table: _table(archive, table) for table in track(present, "Reading")}
-        study = Study.from_tables(name, _info(manifest["info"]), **tables)
-        _check(study)
+            info = _info(manifest["info"])
+            tables = {t: _table(archive, t) for t in track(manifest["tables"], "Reading")}
+        study = Study.from_tables(name, info, **tables)
+        check(study)
     except InputError:
         raise
     except FileNotFoundError as error:
@@ -68,15 +74,15 @@ def _table(archive: zipfile.ZipFile, name: str) -> pd.DataFrame:
     return rows.to_pandas(ignore_metadata=True, strings_to_categorical=name == "edges")
 
 
-def _info(fields: dict[str, object]) -> Info:
+def _info(fields: dict[str, Any]) -> Info:
     defaults = asdict(Info("", taxon=0, derived_from=[]))
     for name, value in fields.items():
         if not isinstance(value, type(defaults[name])) and (name, value) != ("taxon", None):
             raise ValueError(f"its {name} is of the wrong type")
-    return Info(**fields)  # type: ignore[arg-type]
+    return Info(**fields)
 
 
-def _check(study: Study) -> None:
+def check(study: Study) -> None:
     """What every method takes for granted, for an archive that someone has edited."""
     proteins = study.table("proteins")["accession"]
     vectors, weights = study.table("vectors")["vector"], study.table("edges")["weight"]

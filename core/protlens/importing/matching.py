@@ -67,8 +67,8 @@ def resolve(files: Sequence[File]) -> tuple[Directory, set[str]]:
         add(table, (file for file in files if file.role != "labels"))
     certain = certain or set(directory.accessions)
     for file in files:
-        tables = [name for name in file.contents.tables if name != "glossary"]
-        file.matches = directory.match(file.ids(tables)["id"].tolist())
+        named = [name for name in file.contents.tables if name != "glossary"]
+        file.matches = directory.match(file.ids(named)["id"].tolist())
     return directory, certain
 
 

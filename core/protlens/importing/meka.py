@@ -23,14 +23,27 @@ def usual_features(study: Study) -> list[str]:
     return list(study.info.paper_preset.get("features", usual))
 
 
+def prepare(study: Study) -> None:
+    """Compute the embeddings that ``text`` needs by default."""
+    _features(study, study.benchmark[:1], (), 0)
+
+
 def text(study: Study, features: Sequence[str] = (), seed: int = 0) -> str:
     """MEKA cuts a file into consecutive folds, so the rows are in order of their random fold."""
-    if not (names := list(features) or usual_features(study)):
-        raise InputError(f"'{study.name}' has no domains, network, terms or vectors to export.")
     order = np.argsort(folds.assign(study, "random", seed), kind="stable")
     accessions = study.benchmark[order]
-    preset = study.info.paper_preset
-    sizes: dict[str, Any] = {key: preset[key] for key in preset if key.endswith("_dimensions")}
-    matrix = representation.matrix(study, Evidence(study, accessions), names, seed, **sizes)
+    matrix = _features(study, accessions, features, seed)
     labels = pd.DataFrame(study.truth[order], accessions, study.label_names)
     return "".join(arff.lines(study.name, labels, matrix.columns, matrix.values))
+
+
+def _features(
+    study: Study, accessions: pd.Index, features: Sequence[str], seed: int
+) -> representation.Features:
+    if not (names := list(features) or usual_features(study)):
+        raise InputError(
+            f"'{study.name}' has no domains, network, terms or vectors to make ARFF features of."
+        )
+    preset = study.info.paper_preset
+    sizes: dict[str, Any] = {key: preset[key] for key in preset if key.endswith("_dimensions")}
+    return representation.matrix(study, Evidence(study, accessions), names, seed, **sizes)

@@ -6,10 +6,11 @@ from functools import partial
 from pathlib import Path
 
 import requests
-from isal import igzip, isal_zlib
+from isal import igzip
 
 from protlens import settings
 from protlens.errors import DownloadError
+from protlens.formats.source import GZIP_ERRORS
 from protlens.progress import report
 from protlens.sources import web
 
@@ -57,7 +58,7 @@ def _keep(path: Path, reply: requests.Response) -> None:
         try:
             with igzip.open(draft) as file:
                 unpacked = sum(map(len, iter(partial(file.read, _PIECE), b"")))
-        except (igzip.BadGzipFile, EOFError, isal_zlib.error):
+        except GZIP_ERRORS:
             unpacked = 0
         if not unpacked:
             raise web.IncompleteError("its file is cut short or damaged")

@@ -1,0 +1,92 @@
+"""A study that is read but not saved: its report, and the button that saves it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from pages import ui
+from protlens import progress
+from protlens.importing import saving
+from protlens.importing.report import RARE, Report
+from protlens.store import studies
+
+
+@contextmanager
+def working() -> Iterator[None]:
+    """A progress bar for the block, then its error if it fails."""
+    bar = st.progress(0.0, "Starting")
+
+    def show(message: str, done: float) -> None:
+        bar.progress(min(done, 1.0), ui.text(message))
+
+    with ui.guarded(), progress.listening(show):
+        try:
+            yield
+        finally:
+            bar.empty()
+
+
+def make(key: str, name: str, draft: Callable[[], Report]) -> None:
+    """Keep the draft for this browser tab only."""
+    st.session_state.pop(key, None)
+    with working():
+        saving.check_name(name, replace=True)
+        st.session_state[key] = draft()
+
+
+def review(key: str) -> None:
+    """Show the draft, if there is one, and save it only when asked."""
+    report: Report | str | None = st.session_state.get(key)
+    if isinstance(report, str) and report in studies.names():
+        st.success(f"Saved {ui.text(report)}.", icon=":material/check_circle:")
+        with st.container(horizontal=True):
+            ui.link("dataset", "Look at its data", "dataset", study=report)
+            ui.link("predict", "Train and predict", "biotech", study=report)
+    if not isinstance(report, Report):
+        return
+    name = report.study.name
+    st.subheader(f"Report on {ui.text(name)}", anchor=False)
+    st.markdown(f"{report.summary()} **Nothing is saved yet.**")
+    for warning in report.warnings:
+        st.warning(ui.text(warning), icon=":material/warning:")
+    _details(report, key)
+    exists = name in studies.names()
+    replace = exists and st.checkbox(f"Replace the existing {ui.text(name)}", key=f"{key}-replace")
+    with st.container(horizontal=True):
+        save = st.button("Save", f"{key}-save", type="primary", disabled=exists and not replace)
+        if st.button("Discard", f"{key}-discard"):
+            del st.session_state[key]
+            st.rerun()
+    if save:
+        with working():
+            saving.save(report.study, replace)
+            st.session_state[key] = name
+            st.rerun()
+
+
+def _details(report: Report, key: str) -> None:
+    if len(report.files):
+        st.markdown("**What matched**")
+        ui.table(report.files, f"{key}-matched", headers={"ids": "IDs", "format": "Read as"})
+    left, right = st.columns(2)
+    with left:
+        st.markdown("**Evidence**")
+        ui.table(report.evidence(), f"{key}-evidence")
+    with right:
+        st.markdown("**Labels**")
+        labels = report.labels()
+        ui.table(labels, f"{key}-labels", headers={"rare": "Too rare to learn"})
+    if rare := labels["label"][labels["rare"]].tolist():
+        st.info(
+            f"Too rare to learn, with under {RARE} proteins: {ui.text('; '.join(rare[:20]))}"
+            + (f" and {len(rare) - 20:,} more." if len(rare) > 20 else "."),
+            icon=":material/info:",
+        )
+    for note in report.notes[:20]:
+        st.caption(ui.text(note))
+    if len(report.problems):
+        st.markdown("**What did not match or is not used, and why**")
+        ui.table(report.reasons(), f"{key}-reasons", headers={"ids": "IDs"})
+        with st.expander(f"All {len(report.problems):,}, with their lines"):
+            ui.table(report.problems, f"{key}-problems", headers={"detail": "Candidates"})

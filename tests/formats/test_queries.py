@@ -1,0 +1,72 @@
+import gzip
+import itertools
+
+import pytest
+from tests.formats.reading import file
+
+from protlens.errors import InputError
+from protlens.formats.queries import Record, read, read_text
+
+CHAIN = "MKTAYIAKQRQISFVKSHFSRQLEERLGLIEVQAPILSRV"
+TWO = ("IPR000001", "IPR000002")
+SCAN = "a\t" + "0" * 32 + "\t9\tPfam\tPF00001\tname\t1\t9\t0.1\tT\t01-01-2024\t{}\tname\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f">a b\n{CHAIN.lower()}*\n>a\nMKL", [Record("a", CHAIN), Record("a", "MKL")]),
+        (CHAIN, [Record("query", CHAIN)]),
+        (f" {CHAIN[:30]}\r\n{CHAIN[30:]}\r\n", [Record("query", CHAIN)]),
+        (f"1 {CHAIN[:10]} {CHAIN[10:20]}\n21 {CHAIN[20:]}", [Record("query", CHAIN)]),
+        (f"{CHAIN}\n\n{CHAIN}", [Record("query", CHAIN), Record("query 2", CHAIN)]),
+        (f"{CHAIN * 3}\n{CHAIN * 4}", [Record("query", CHAIN * 3), Record("query 2", CHAIN * 4)]),
+        (f"id,sequence\na,{CHAIN}", [Record("a", CHAIN)]),
+        (
+            "Trp53, NA;p53\n\nP04637 P04637",
+            list(map(Record, ["Trp53", "NA", "p53", *["P04637"] * 2])),
+        ),
+        ("\ufeffAccession\nP04637\n", [Record("P04637")]),
+        ("ipr000001, IPR000002", [Record("query", domains=TWO)]),
+        ("IPR000001\nIPR000002", [Record("query", domains=TWO)]),
+        ("a,IPR000001,IPR000002\nb", [Record("a", domains=TWO), Record("b")]),
+        ("".join(map(SCAN.format, ["IPR000001", "-", *TWO])), [Record("a", domains=TWO)]),
+        ("".join(f"a\t{d}\tx y\tPF00001\t1\t9\n" for d in TWO), [Record("a", domains=TWO)]),
+    ],
+)
+def test_forms(text, expected):
+    assert list(read_text(text)) == expected
+    assert list(read(file(gzip.compress(text.encode())))) == expected
+
+
+def test_a_bad_record_does_not_stop_the_rest():
+    records = list(read_text(f">a\n>b\nACGTACGT\n>c\nMK?\n>d\n{'ML' * 60_000}\n>e\n{CHAIN}"))
+    causes = [
+        "line 1: the sequence is empty",
+        "line 2: a nucl",
+        "line 4: not a",
+        "line 6: longer",
+        "",
+    ]
+    assert [r.problem[: len(cause)] for r, cause in zip(records, causes, strict=True)] == causes
+    assert [record.sequence for record in records] == ["", "", "", "", CHAIN]
+
+
+def test_the_species_in_a_header():
+    uniprot, ncbi = read_text(">a x OS=Danio rerio OX=7955 GN=a\nMKL\n>b x [Homo sapiens]\nMKL")
+    assert (uniprot.taxon, uniprot.organism, ncbi.organism) == (7955, "Danio rerio", "Homo sapiens")
+
+
+def test_a_date_is_named():
+    assert "line 2: a date" in list(read_text("Cd4\n2-Sep"))[1].problem
+
+
+def test_nothing_is_an_error():
+    with pytest.raises(InputError, match="no protein"):
+        list(read_text(" \n# nothing\n"))
+
+
+def test_it_streams():
+    source = file(f">a\n{CHAIN}\n" * 200_000)
+    assert len(list(itertools.islice(read(source), 5))) == 5
+    assert source.tell() < len(source.getvalue()) / 4

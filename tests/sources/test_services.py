@@ -1,0 +1,138 @@
+import csv
+import gzip
+
+import pytest
+from tests.importing.test_commands import run
+from tests.sources import services
+from tests.sources.services import COUNT, ENTRIES, TAXON
+
+from protlens.errors import DownloadError, InputError
+from protlens.formats.queries import Record
+from protlens.sources import interpro, string, uniprot
+from protlens.store import studies
+
+PASSING = [500, 502, 503, 504, 429, "cut", "cut silently", "hang up", "web page"]
+
+
+@pytest.fixture(autouse=True)
+def server(monkeypatch):
+    with services.serving(monkeypatch) as server:
+        yield server
+
+
+def search():
+    return uniprot.search(f"organism_id:{TAXON}", ["accession", "sequence"])
+
+
+@pytest.mark.parametrize("fault", PASSING)
+def test_every_page_arrives_once_despite_a_fault(server, fault):
+    server.faults = {1: fault, 2: fault}
+    result = search()
+    assert result.tsv.split()[2:] == [
+        e[field] for e in ENTRIES for field in ("accession", "sequence")
+    ]
+    assert (result.rows, result.release, len(server.seen)) == (COUNT, "2031_01", 5)
+
+
+@pytest.mark.parametrize(
+    ("faults", "message"),
+    [
+        (dict.fromkeys(range(9), 503), "4 tries: it answers 503"),
+        ({1: {"Link": ""}}, "announced 1,100 entries and sent 1,000"),
+        ({0: {"x-total-results": 1200}}, "announced 1,200"),
+        ({0: {"x-total-results": 10**8}}, "past the limit"),
+        ({2: {"x-uniprot-release": "2031_02"}}, "new release"),
+    ],
+)
+def test_an_incomplete_download_is_an_error(server, faults, message):
+    server.faults = faults
+    with pytest.raises(DownloadError, match=message):
+        search()
+
+
+def test_a_next_page_elsewhere_is_not_followed(server, monkeypatch):
+    with services.serving(monkeypatch) as other:
+        monkeypatch.setenv("PROTLENS_UNIPROT_URL", server.address)
+        server.faults = {0: {"Link": f'<{other.address}/uniprotkb/search>; rel="next"'}}
+        with pytest.raises(DownloadError, match="not followed"):
+            search()
+        assert other.seen == []
+
+
+def test_uniprots_own_message_is_passed_on(server):
+    with pytest.raises(DownloadError, match=r"400.*Invalid fields parameter"):
+        uniprot.search("x", ["nonsense"])
+    assert len(server.seen) == 1
+
+
+def test_lookup(server):
+    found = uniprot.lookup(["p00001-2", "Q00007", "Q00089", "Q99999", "Trp53", "MKLEMKLE"])
+    assert found["p00001-2"] == Record(
+        "p00001-2", ENTRIES[1]["sequence"], ("IPR000002",), TAXON, "Saccharomyces cerevisiae"
+    )
+    assert found["Q00007"].sequence == ENTRIES[7]["sequence"]
+    assert found["Q00089"].problem == "UniProt split it into P00008, P00009"
+    assert len(found) == 3
+    assert not any("TRP53" in path.upper() or "MKLE" in path for path in server.seen)
+
+
+@pytest.mark.parametrize("fault", [None, 503, "cut", "cut silently", "web page"])
+def test_interpro_gets_checksums_only(server, fault):
+    server.faults = {0: fault}
+    sequences = [entry["sequence"].lower() for entry in ENTRIES[:150]]
+    found = interpro.domains([*sequences, "MKLEWW", ""])
+    assert found == [("IPR000001",), ("IPR000002",)] * 75 + [None, None]
+    assert not any("MKLE" in body.upper() for body in server.seen)
+
+
+@pytest.mark.parametrize("fault", PASSING)
+def test_only_a_whole_string_file_is_kept(server, home, fault):
+    server.faults = dict.fromkeys(range(9), fault)
+    with pytest.raises(DownloadError, match="STRING"):
+        string.download(4932, "links")
+    assert not [path for path in home.rglob("*") if path.is_file()]
+    server.seen, server.faults = [], {0: fault}
+    path = string.download(4932, "links")
+    assert gzip.decompress(path.read_bytes()).decode() == services.STRING_FILES["links"]
+    assert string.download(4932, "links") == path
+    assert len(server.seen) == 2
+
+
+def test_the_mirror_comes_first(server, tmp_path, monkeypatch):
+    (copy := tmp_path / "7.protein.info.v12.0.txt.gz").touch()
+    monkeypatch.setenv("PROTLENS_MIRROR", str(tmp_path))
+    assert string.download(7, "info") == copy
+    assert server.seen == []
+
+
+def test_fetch_a_membrane_study():
+    run("fetch", "yeast", "--taxon", TAXON)
+    study = studies.load("yeast")
+    assert study.truth.sum(axis=0).tolist() == [550, 0, 0, 0, 0, 0, 550]
+    nodes = study.table("nodes")
+    assert nodes["node"].tolist() == [f"4932.Y{i}" for i in range(COUNT)]
+    assert len(study.table("edges")) == COUNT
+    assert study.info.releases == {"UniProt": "2031_01", "STRING": "12.0"}
+    assert (study.info.taxon, study.info.organism) == (TAXON, "Saccharomyces cerevisiae")
+
+
+def test_fetch_a_function_study(server):
+    run("fetch", "yeast", "--taxon", TAXON, "--derive", "function", "--no-network")
+    study = studies.load("yeast")
+    assert study.table("labels")["label"].value_counts()["Protein synthesis"] == 550
+    assert study.info.derived_from == ["go"]
+    assert len(server.seen) == 3
+
+
+def test_a_failed_fetch_saves_nothing():
+    with pytest.raises(InputError, match="no reviewed entries"):
+        run("fetch", "none", "--taxon", 1)
+    with pytest.raises(DownloadError, match="--string-taxon"):
+        run("fetch", "none", "--taxon", TAXON, "--string-taxon", 1)
+    assert studies.names() == []
+
+
+def test_the_server_has_uniprots_fields(shared):
+    with (shared / "formats/uniprot_return_fields.csv").open(encoding="utf-8") as stream:
+        real = {row["returned_field"]: row["label"] for row in csv.DictReader(stream)}
+    assert services.HEADINGS.items() <= real.items()
