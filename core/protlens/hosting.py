@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from protlens import catalog, jobs
 from protlens.artifacts import Artifact, Parts, artifact
 from protlens.errors import DownloadError, StoreError
-from protlens.progress import step
+from protlens.progress import step, track
 from protlens.store import database, studies
 from protlens.study import Study
 
@@ -37,12 +37,15 @@ def is_public(address: str | None, headers: Mapping[str, str], url: str | None =
     does on Streamlit Community Cloud.
     """
     headers = {name.lower(): value for name, value in headers.items()}
-    asked_for = [f"//{headers.get('host', 'localhost')}", url or "//localhost"]
+    addresses = [f"//{headers.get('host', 'localhost')}", headers.get("origin"), url]
+    try:
+        hosts = [address, *(urlsplit(one).hostname for one in addresses if one)]
+    except ValueError:
+        return True
     return (
         _switch("PROTLENS_PUBLIC", default=False)
-        or not is_loopback(address)
         or not _PROXY_HEADERS.isdisjoint(headers)
-        or not all(is_loopback(urlsplit(name).hostname) for name in asked_for)
+        or not all(map(is_loopback, hosts))
     )
 
 
@@ -50,46 +53,57 @@ def stored(study: Study) -> None:
     """Nothing more than opening the study, which a job does first."""
 
 
-# The two stages are artifacts with no parts: that one is stored says that all it asked for is,
-# which a starting server can check without importing the science.
+# The stages are artifacts with no parts: that one is stored says that all it asked for is, which a
+# starting server can check without importing the science.
 @artifact
 def predictor_ready(study: Study) -> Parts:
+    from protlens.evaluation import runs
     from protlens.prediction.predictor import prepare
 
-    prepare(study)
+    with step("Training the predictor", 0, 0.95):
+        prepare(study)
+    with step("Scoring the predictor", 0.95, 1):
+        for method in track(("fusion", "prior"), "Scoring the predictor"):
+            runs.run(study, method)
     return {}
 
 
 @artifact
 def pages_ready(study: Study) -> Parts:
     from protlens import atlas
-    from protlens.evaluation import mixes, runs
     from protlens.prediction.proteome import proteome
 
-    with step("Scoring the predictor", 0, 0.2):
-        for method in ("fusion", "prior"):
-            runs.run(study, method)
-    with step("Predicting for every protein", 0.2, 0.4):
+    with step("Predicting for every protein", 0, 0.4):
         proteome(study)
-    if study.has("sequences"):
-        with step("Scoring with whole families held out", 0.4, 0.6):
-            for method in ("fusion", "prior"):
-                runs.run(study, method, "family")
-            mixes.track_record(study, "fusion", "family")
-    with step("Drawing the maps", 0.6, 1):
+    with step("Drawing the maps", 0.4, 1):
         atlas.maps(study)
     return {}
 
 
-STAGES = {predictor_ready: "Training the predictor", pages_ready: "Scores, predictions and maps"}
+@artifact
+def families_ready(study: Study) -> Parts:
+    from protlens.evaluation import mixes, runs
+
+    if study.has("sequences"):
+        with step("Holding out whole families", 0, 0.95):
+            runs.run(study, "fusion", "family")
+        with step("Holding out whole families", 0.95, 1):
+            runs.run(study, "prior", "family")
+            mixes.track_record(study, "fusion", "family")
+    return {}
+
+
+STAGES = {
+    predictor_ready: "Training the predictor",
+    pages_ready: "Predictions and maps",
+    families_ready: "Scoring on unseen families",
+}
 
 
 def build(study: Study) -> None:
     """Compute, in this process, all that the pages show of a study by default."""
-    with step(f"Training the predictor of {study.name}", 0, 0.4):
-        predictor_ready(study)
-    with step(f"Scoring {study.name}", 0.4, 1):
-        pages_ready(study)
+    for stage in track(STAGES, f"Building {study.name}"):
+        stage(study)
 
 
 def under_way(study: str) -> jobs.Job | None:

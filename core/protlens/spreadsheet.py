@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 # What OWASP lists as starting a formula, less a lone sign and a plain number. DuckDB reads it too.
-FORMULA = r"(?s)^\s*(=|@.|[+-](?:[^\d.]|.*[^\d.eE+-]))"
+FORMULA = r"(?s)^\s*(=|@.|[+-](?:[^\d.]|.*[^\d.eE+-]|.*[^eE][+-]))"
 _FORMULA = re.compile(FORMULA)
 
 

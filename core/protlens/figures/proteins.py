@@ -34,7 +34,7 @@ def atlas(
     shown: list[str],
     marked: pd.DataFrame,
 ) -> go.Figure:
-    """``points`` (accession, gene, x, y) by label, with an arrow to each of ``marked`` (id, x, y)."""
+    """``points`` (accession, gene, x, y) by label, with arrows to ``marked`` (id, x, y)."""
     group = groups(points["accession"], labels, shown)
     figure = go.Figure()
     styles = _styles(shown)

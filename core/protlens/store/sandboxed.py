@@ -92,7 +92,7 @@ def _tsv(relation: duckdb.DuckDBPyRelation, request: dict[str, Any]) -> bool:
             for n, kind in enumerate(relation.types, 1)
         )
     )
-    rows = cells.iter_rows()
+    rows = cells.limit(request["rows"] + 1).iter_rows()
     allowed = islice(rows, request["rows"])
     while batch := list(islice(allowed, _BATCH)):
         sent = _send(lines(batch), request, sent)
@@ -119,6 +119,8 @@ def main() -> None:
             except (duckdb.IOException, duckdb.SerializationException, duckdb.FatalException):
                 raise
             except Exception as error:
+                if str(error).startswith("Corrupt database"):
+                    raise
                 _end(sandbox.REFUSED, str(error))
             _end(sandbox.CUT if cut else 0)
     except StoreError as error:

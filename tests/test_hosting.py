@@ -1,0 +1,88 @@
+import functools
+import http.server
+import pkgutil
+import sys
+import threading
+from importlib.metadata import packages_distributions
+
+import pytest
+
+import protlens
+from protlens import hosting, jobs
+from protlens.errors import DownloadError, StoreError
+from protlens.store import database, snapshot, studies
+
+LOCAL = {"Host": "localhost:8501"}
+
+
+@pytest.mark.parametrize(
+    ("address", "headers", "url", "public"),
+    [
+        ("127.0.0.1", LOCAL, "http://localhost:8501/sql", False),
+        ("::1", {"Host": "[::1]:8501"}, None, False),
+        ("localhost", {}, None, False),
+        ("0.0.0.0", LOCAL, None, True),
+        ("192.0.2.1", LOCAL, None, True),
+        (None, LOCAL, None, True),
+        ("127.0.0.1", {"Host": "demo.example"}, None, True),
+        ("127.0.0.1", {"Host": "localhost.example"}, None, True),
+        ("127.0.0.1", {"Host": "[broken"}, None, True),
+        ("127.0.0.1", LOCAL | {"X-Forwarded-For": "192.0.2.1"}, None, True),
+        ("127.0.0.1", LOCAL | {"Origin": "https://demo.example"}, None, True),
+        ("127.0.0.1", LOCAL, "https://demo.example/", True),
+    ],
+)
+def test_only_a_direct_visit_on_loopback_is_the_owners(address, headers, url, public):
+    assert hosting.is_public(address, headers, url) == public
+
+
+def test_the_owner_can_ask_for_public_mode(monkeypatch):
+    monkeypatch.setenv("PROTLENS_PUBLIC", "1")
+    assert hosting.is_public("127.0.0.1", LOCAL)
+
+
+def test_an_empty_home_queues_both_predictors_before_anything_else(monkeypatch):
+    queued = []
+    monkeypatch.setenv("PROTLENS_WARM_UP", "1")
+    monkeypatch.setattr(jobs, "start", queued.append)
+    hosting.warm_up()
+    assert [(task.function.split(":")[1], task.study, task.lane) for task in queued] == [
+        (stage, study, jobs.PAGES)
+        for stage in ("predictor_ready", "pages_ready", "families_ready")
+        for study in ("human-membrane", "mouse-function")
+    ]
+
+
+@pytest.fixture
+def prebuilt(study, tmp_path, monkeypatch):
+    """A snapshot of the small study, served on loopback, and a new empty home."""
+    snapshot.write(tmp_path / "demo.duckdb")
+    (tmp_path / "page.html").write_text("<html>Sign in</html>")
+    monkeypatch.setenv("PROTLENS_HOME", str(tmp_path / "new"))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield {"path": str(tmp_path), "url": f"http://127.0.0.1:{server.server_port}"}
+        server.shutdown()
+
+
+@pytest.mark.parametrize("where", ["path", "url"])
+def test_an_empty_home_starts_from_a_prebuilt_database(prebuilt, monkeypatch, where):
+    for name, error in (("absent?token=secret", DownloadError), ("page.html", StoreError)):
+        monkeypatch.setenv("PROTLENS_DATABASE", f"{prebuilt[where]}/{name}")
+        with pytest.raises(error, match="PROTLENS_DATABASE") as caught:
+            hosting.adopt_prebuilt()
+        assert "secret" not in str(caught.value)
+        assert not database.path().exists()
+    monkeypatch.setenv("PROTLENS_DATABASE", f"{prebuilt[where]}/demo.duckdb")
+    hosting.adopt_prebuilt()
+    assert studies.names() == ["small"]
+    studies.delete("small")
+    hosting.adopt_prebuilt()  # a home that has a database keeps it
+    assert studies.names() == []
+
+
+def test_no_module_shadows_another_when_streamlit_puts_the_package_on_the_path():
+    ours = {module.name for module in pkgutil.iter_modules(protlens.__path__)} | {"app", "pages"}
+    assert not ours & (sys.stdlib_module_names | set(packages_distributions()))
