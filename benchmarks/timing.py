@@ -99,7 +99,7 @@ def empty_home() -> Iterator[Path]:
         yield Path(home)
 
 
-def _peer_python() -> Path:
+def peer_python() -> Path:
     """The interpreter of an environment that has the peers, which is made on first use."""
     folder, requirements = _FOLDER.parent / ".venv-peers", _FOLDER / "peers.txt"
     python, installed = folder / "bin" / "python", folder / requirements.name
@@ -116,7 +116,7 @@ def peer(name: str, **arrays: Any) -> Measured:
     with tempfile.TemporaryDirectory() as folder:
         source, target = Path(folder, "input.npz"), Path(folder, "output.npy")
         np.savez(source, **arrays)
-        whole = command([_peer_python(), "-P", _FOLDER / "peers.py", name, source, target])
+        whole = command([peer_python(), "-P", _FOLDER / "peers.py", name, source, target])
         return Measured(float(whole.value.split()[-1]), whole.peak, np.load(target))
 
 
