@@ -118,7 +118,7 @@ def _align(
         chain, bounds = chains[target], (targets.starts[target], targets.starts[target + 1] - 1)
         if chain[seeds.CHAIN] < cutoff:
             break
-        here, there = chain[seeds.ANCHOR_QUERY], chain[seeds.ANCHOR_TARGET]
+        here, there = seeds.anchor(queries.codes, targets.codes, chain)
         found = extend(queries.codes, here, targets.codes, there, bounds, scratch)
         score, identities, columns, q_start, q_stop, t_start, t_stop = found
         if score < needed:

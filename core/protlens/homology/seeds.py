@@ -13,17 +13,18 @@ _PATTERNS = ("11011", "1101011", "110100111", "11010010111", "1110100101011", "1
 _CHANCE = 1 / 6.7  # that two reduced letters match
 _CHANCE_HITS = 140  # the most per query residue, on average
 _MAX_HITS = 400  # for one seed; past that it is a repeat or a huge family, and a sample will do
-_EFFORT = 500  # residues extended per query residue, past which such seeds are left out
+_EFFORT = 500  # residues extended per query residue, past which only rare seeds are followed
+_RARE = 32
 _MATCHES = 8  # of the 32 reduced letters around a seed, besides its own
 _DROP = 20  # an ungapped extension stops this far below its best
-_MIN_SEGMENT = 28
+_MIN_SEGMENT = 33
 _STRIDE = 32  # query residues whose hits are fetched together, so that cache misses overlap
 _DIAGONALS = 1 << 12
 
 # A target's row in the table of chains. Places are offsets into the coded sequences.
-CHAIN, ANCHOR_SCORE, ANCHOR_QUERY, ANCHOR_TARGET = range(4)  # the anchor is the best segment
-QUERY_START, TARGET_START, QUERY_STOP, TARGET_STOP = range(4, 8)
-FIELDS = 8
+CHAIN, QUERY_START, TARGET_START, QUERY_STOP, TARGET_STOP = range(5)
+_BEST_SCORE, _BEST_QUERY, _BEST_TARGET, _BEST_LENGTH = range(5, 9)  # of its best segment
+FIELDS = 9
 
 _u64 = np.uint64
 
@@ -91,27 +92,28 @@ def chain_segments(
     Fills those targets' rows of ``chains``, lists them in ``found`` and returns how many they are.
     """
     start, count, effort = queries.starts[query], 0, 0
-    keys = _hashes(queries.codes[start : queries.starts[query + 1] - 1], seeds.pattern, seeds.bits)
+    ours, theirs, starts = queries.codes, targets.codes, targets.starts
+    keys = _hashes(ours[start : queries.starts[query + 1] - 1], seeds.pattern, seeds.bits)
     done = np.zeros((_DIAGONALS, 2), np.int64)  # a diagonal, and how far along it is extended
     hits = np.empty((_STRIDE * _MAX_HITS, 2), np.uint32)
     for offset in range(0, len(keys), _STRIDE):
-        sample = _MAX_HITS if effort <= _EFFORT * (offset + 100) else 0
-        total = _look_up(keys[offset : offset + _STRIDE], start, offset, sample, seeds, hits)
+        thrifty = effort > _EFFORT * (offset + 100)
+        total = _look_up(keys[offset : offset + _STRIDE], start, offset, thrifty, seeds, hits)
         for hit in range(_alike(queries.reduced, targets.reduced, seeds.matches, hits, total)):
             here, there = np.int64(hits[hit, 0]), np.int64(hits[hit, 1])
             slot = (there - here + start) & (_DIAGONALS - 1)
             if done[slot, 0] == there - here and done[slot, 1] > here:
                 continue
-            on, after = _extend(queries.codes, here, targets.codes, there, 1)
-            back, before = _extend(queries.codes, here - 1, targets.codes, there - 1, -1)
+            on, after = _extend(ours, here, theirs, there, 1)
+            back, before = _extend(ours, here - 1, theirs, there - 1, -1)
             done[slot, 0], done[slot, 1] = there - here, here + after
             effort += before + after
             if on + back >= _MIN_SEGMENT:
-                target = np.searchsorted(targets.starts, there, side="right") - 1
+                target = _owner(starts, there)
                 if chains[target, CHAIN] == 0:
                     found[count] = target
                     count += 1
-                _link(chains[target], here - before, there - before, before + after, on + back)
+                _link(chains, target, here - before, there - before, before + after, on + back)
     return count
 
 
@@ -120,7 +122,7 @@ def _look_up(
     keys: NDArray[np.uint32],
     start: int,
     offset: int,
-    sample: int,
+    thrifty: bool,
     seeds: Seeds,
     hits: NDArray[np.uint32],
 ) -> int:
@@ -131,11 +133,15 @@ def _look_up(
         firsts[i] = buckets[key]
     for i, key in enumerate(keys):
         first, size = firsts[i], 0 if key >> seeds.bits else buckets[key + 1] - firsts[i]
+        if thrifty and size > _RARE:
+            continue
+        stride = 1
         if size > _MAX_HITS:
-            first, size = first + (offset + i) * _MAX_HITS % (size - _MAX_HITS + 1), sample
+            stride = size // _MAX_HITS + 1
+            first, size = first + (offset + i) % stride, size // stride
         for j in range(size):
             hits[_u64(total + j), 0] = start + offset + i
-            hits[_u64(total + j), 1] = places[_u64(first + j)]
+            hits[_u64(total + j), 1] = places[_u64(first + j * stride)]
         total += size
     return total
 
@@ -190,11 +196,25 @@ def _extend(queries: Codes, here: int, targets: Codes, there: int, step: int) ->
 
 
 @njit(cache=True, nogil=True)
-def _link(chain: NDArray[np.int64], here: int, there: int, length: int, score: int) -> None:
+def _owner(starts: NDArray[np.int64], place: int) -> int:
+    """The sequence that holds a place, by a binary search without branches."""
+    low, size = 0, len(starts)
+    while size > 1:
+        half = size >> 1
+        low += half & (starts[_u64(low + half)] - place - 1) >> 63
+        size -= half
+    return low
+
+
+@njit(cache=True, nogil=True)
+def _link(
+    chains: NDArray[np.int64], target: int, here: int, there: int, length: int, score: int
+) -> None:
     """Add a segment to the end of a chain, or start again from it if that scores more."""
-    if score > chain[ANCHOR_SCORE]:
-        chain[ANCHOR_SCORE] = score
-        chain[ANCHOR_QUERY], chain[ANCHOR_TARGET] = here + length // 2, there + length // 2
+    chain = chains[target]
+    if score > chain[_BEST_SCORE]:
+        chain[_BEST_SCORE], chain[_BEST_LENGTH] = score, length
+        chain[_BEST_QUERY], chain[_BEST_TARGET] = here, there
     skipped, other = here - chain[QUERY_STOP], there - chain[TARGET_STOP]
     overlap = min(max(-skipped, -other, 0), length)
     gap = GAP_OPEN + abs(skipped - other) + max(min(skipped, other), 0) // 8
@@ -204,3 +224,17 @@ def _link(chain: NDArray[np.int64], here: int, there: int, length: int, score: i
             chain[QUERY_START], chain[TARGET_START] = here, there
         chain[CHAIN] = max(joined, score)
         chain[QUERY_STOP], chain[TARGET_STOP] = here + length, there + length
+
+
+@njit(cache=True, nogil=True)
+def anchor(queries: Codes, targets: Codes, chain: NDArray[np.int64]) -> tuple[int, int]:
+    """Where a gapped alignment should start: as in BLAST, amid the best eleven residues."""
+    here, there = chain[_BEST_QUERY], chain[_BEST_TARGET]
+    score = best = middle = 0
+    for i in range(chain[_BEST_LENGTH]):
+        score += SCORES[queries[here + i], targets[there + i]]
+        if i >= 11:
+            score -= SCORES[queries[here + i - 11], targets[there + i - 11]]
+        if score > best:
+            best, middle = score, max(i - 5, 0)
+    return here + middle, there + middle
