@@ -11,6 +11,8 @@ AB = {("p", "a"), ("p", "b"), ("q", "b"), ("r", "a")}
     [
         "id,a,b\np,1,1\nq,0,1\nr,1,0",
         "strain_tag,a,b\np,1.0,1.0\nq,0.0,1.0\nr,1.0,0.0",
+        "id,a,b\np,1E+00,1\nq,0.00,1\nr,1,-1",
+        "A title\n#id\tlabel\np\ta;b\nq\tb\nr\ta",
         "id,a,b\np,TRUE,yes\nq,False,Yes\nr,true,NO",
         "id,a,b\np,x,x\nq,,x\nr,X,",
         "a,b,accession\n1,1,p\n0,1,q\n1,0,r",

@@ -20,12 +20,14 @@ _RANKS = [
     (re.compile(r".*gnname|[a-z]{3,4}name|ensemblentrezgene"), Rank.GENE),
 ]
 # What these name is a structure, a reaction or a cluster: many proteins, not one.
-_NOT_NAMES = re.compile(r".*pdb|(?:kegg|.*name)ec|uniref\d+|ncbitaxid|.*reactome.*|.*description")
+_NOT_NAMES = re.compile(
+    r".*pdb|(?:kegg|.*name)ec|uniref\d+|ncbitaxid|.*reactome.*|.*description"
+    r"|notes?|comments?|remarks?|annotation|source|status|organism|species|(?:protein)?(?:size|length)"
+)
 
 
 def read(table: Table) -> Contents:
-    table.find_header(lambda keys: _is_heading(keys[0]) and any(map(_is_heading, keys[1:])))
-    if not table.header:
+    if not table.find_header(lambda keys: sum(map(_is_heading, keys)) > 1):
         table.skip_title(lambda row: len(row.cells) < 2)
     if table.column("preferredname") is not None and table.column("proteinsize") is not None:
         return _read_info(table)

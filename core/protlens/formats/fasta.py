@@ -57,7 +57,7 @@ def entries(blocks: Iterable[Block]) -> Iterator[Entry]:
 
 def _entry(line: int, record: str) -> Entry:
     header, _, body = record.partition("\n")
-    name, *description = header.split(None, 1) or [""]
+    name, *description = header.replace("\xa0", " ").split(None, 1) or [""]
     sequence, problem = residues.clean(body)
     if problem and _COMMENT.search(body):
         sequence, problem = residues.clean(_COMMENT.sub("", body))

@@ -1,6 +1,7 @@
-"""What the ids of proteins and domains look like."""
+"""What the ids of proteins and domains, and the rows that join them, look like."""
 
 import re
+from collections.abc import Sequence
 
 # https://www.uniprot.org/help/accession_numbers
 _UNIPROT = r"(?:[OPQ][0-9][A-Z0-9]{3}[0-9]|[A-NR-Z][0-9](?:[A-Z][A-Z0-9]{2}[0-9]){1,2})"
@@ -14,6 +15,7 @@ DOMAIN = re.compile(
     r"|G3DSA:[\d.]+|MF_\d{5}",
     re.IGNORECASE,
 )
+MD5 = re.compile(r"[0-9a-fA-F]{32}")
 GO = re.compile(r"GO:[0-9]{7}", re.IGNORECASE)
 
 _WRAPPED = re.compile(r"(?:sp|tr)\|([^|]+)(?:\|.*)?|uniprot(?:kb)?:(.+)|MGI:(MGI:.+)", re.I)
@@ -29,6 +31,14 @@ DATE_PROBLEM = (
     "a date, which a spreadsheet made of a gene name such as SEPT2 or MARCH1; type the name "
     "again in a cell formatted as text"
 )
+
+
+def is_interproscan(cells: Sequence[str]) -> bool:
+    return len(cells) >= 11 and bool(MD5.fullmatch(cells[1]))
+
+
+def is_protein2ipr(cells: Sequence[str]) -> bool:
+    return len(cells) >= 6 and bool(INTERPRO.fullmatch(cells[1])) and cells[5][:1].isdigit()
 
 
 def bare(text: str) -> str:

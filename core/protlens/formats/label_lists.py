@@ -17,7 +17,8 @@ def split(
     cells: Sequence[str], one_a_row: bool, separator: str | None = None
 ) -> dict[str, list[str]]:
     """Each distinct cell's labels. ``one_a_row`` says that proteins take several rows."""
-    distinct = list(dict.fromkeys(cells))
+    tidy = {cell: " ".join(cell.split()) for cell in cells}
+    distinct = list(dict.fromkeys(tidy.values()))
     if separator is not None:
         lists = {cell: cell.split(separator) if separator else [cell] for cell in distinct}
     elif all(_BRACKETED.fullmatch(cell) for cell in distinct if cell):
@@ -26,12 +27,12 @@ def split(
         ids.GO.fullmatch(word) for cell in distinct for word in re.findall(r"[^\s,;|]+", cell)
     ):
         lists = {cell: ids.GO.findall(cell.upper()) for cell in distinct}
-    elif any(re.search(rf"[;|\n]{_OUTSIDE}", cell) for cell in distinct):
-        lists = {cell: re.split(rf"[;|\n]{_OUTSIDE}", cell) for cell in distinct}
+    elif any(re.search(rf"[;|]{_OUTSIDE}", cell) for cell in distinct):
+        lists = {cell: re.split(rf"[;|]{_OUTSIDE}", cell) for cell in distinct}
     else:
         lists = {cell: _COMMA.split(cell) for cell in distinct}
         lists = lists if one_a_row else _split_prose(lists)
-    return {cell: [" ".join(label.split()) for label in labels] for cell, labels in lists.items()}
+    return {cell: [label.strip() for label in lists[text]] for cell, text in tidy.items()}
 
 
 def _listed(items: str) -> list[str]:

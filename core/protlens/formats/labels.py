@@ -12,7 +12,7 @@ from protlens.errors import InputError
 from protlens.formats import headings, label_lists, limits, sequences
 from protlens.formats.contents import Contents, Problem
 from protlens.formats.source import quoted
-from protlens.formats.table import MISSING, Row, Table, key
+from protlens.formats.table import MISSING, Row, Table, key, number
 
 HEADING = r"(?:labels?|class(?:es)?|categor(?:y|ies)|targets?)(?:names?)?\d*"
 _LIKELY = (
@@ -20,8 +20,8 @@ _LIKELY = (
     r"|annotation|pathway|family|group).*|go(?:ids?|terms?)?|terms?"
 )
 _FLAGS = {
-    **dict.fromkeys(["1", "1.0", "1,0", "true", "t", "yes", "y", "x", "+", "✓", "wahr"], 1),
-    **dict.fromkeys(["0", "0.0", "0,0", "-1", "false", "f", "no", "n", "-", "falsch"], 0),
+    **dict.fromkeys(["true", "t", "yes", "y", "x", "+", "✓", "wahr"], 1),
+    **dict.fromkeys(["false", "f", "no", "n", "-", "falsch"], 0),
 }
 _UNKNOWN, _NO_FLAG = -1, -2
 
@@ -74,9 +74,9 @@ def _settle_header(table: Table, chosen: Sequence[str]) -> None:
         width = table.width
         table.skip_title(lambda row: len(row.cells) < 2 or (len(row.cells) == 2 < width > 4))
         top, *rest = table.sample
-        flags = sum(cell.lower() in _FLAGS for row in rest for cell in row.cells)
+        flags = sum(_flag(cell) >= 0 for row in rest for cell in row.cells)
         flagged = 2 * flags > sum(len(list(filter(None, row.cells))) - 1 for row in rest)
-        named = not any(cell.lower() in _FLAGS for cell in top.cells[1:])
+        named = not any(_flag(cell) >= 0 for cell in top.cells[1:])
         lone = {cell for row in rest for cell in row.cells}.isdisjoint(top.cells)
         likely = any(re.fullmatch(f"{HEADING}|{_LIKELY}", key(cell)) for cell in top.cells)
         if rest and ((named and flagged) or (likely and lone and len(rest) > 9)):
@@ -96,11 +96,14 @@ def _id_column(table: Table, columns: dict[int, tuple[str, ...]], chosen: Sequen
     return next(filter(could_be, [*named, *columns]), 0)
 
 
+def _flag(cell: str) -> int:
+    if (value := number(cell)) in (0, 1, -1):
+        return int(value == 1)
+    return _FLAGS.get(cell.lower(), _UNKNOWN if cell.lower() in MISSING else _NO_FLAG)
+
+
 def _flags(cells: Sequence[str]) -> np.ndarray:
-    meaning = {
-        cell: _FLAGS.get(cell.lower(), _UNKNOWN if cell.lower() in MISSING else _NO_FLAG)
-        for cell in set(cells)
-    }
+    meaning = {cell: _flag(cell) for cell in set(cells)}
     return np.fromiter(map(meaning.get, cells), np.int8, len(cells))
 
 

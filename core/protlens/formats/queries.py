@@ -1,5 +1,6 @@
 """Whatever a user gives the predictor, as a stream of records."""
 
+import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
@@ -15,13 +16,13 @@ QUERY = "query"  # the id of a sequence, or of a list of domains, that came with
 _WORD = re.compile(r"""[^\s,;"]+""")
 _SEQUENCE = re.compile(r"[A-Za-z*-]{20,}")  # longer than any id that has no digit
 _GROUPED = re.compile(r"(?:[0-9]+ +)?[A-Za-z]{10} [A-Za-z]{10}\b")  # GenBank and UniProt text
-_MD5 = re.compile(r"[0-9a-fA-F]{32}")
 _HEADING = re.compile(
     r"(?:(?:uniprot|protein|gene)[ _]?)?(?:id|accession|entry|name|symbol)s?|(?:protein|gene)s?"
-    r"|uniprot|sep=",
+    r"|uniprot",
     re.IGNORECASE,
 )
-_ABSENT = {"-", "none", "na", "null"}
+_IS_DATA = re.compile(f"{ids.ACCESSION.pattern}|{ids.DOMAIN.pattern}", re.IGNORECASE).fullmatch
+_TITLE = 10  # lines that may stand above a header
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,9 +77,11 @@ def _from_lines(stream: Iterable[Block]) -> Iterator[Record]:
         for number, line in enumerate(block.text[:-1].split("\n"), block.line)
         if not line.startswith(("#", "```"))
     )
+    top = list(islice(lines, _TITLE))
+    skipped, column = _header([line for _, line in top])
     # Blank lines part bare sequences, whose own lines may be of any length.
     count = 0
-    for filled, group in groupby(lines, lambda line: bool(line[1])):
+    for filled, group in groupby(chain(top[skipped:], lines), lambda line: bool(line[1])):
         if not filled:
             continue
         first = next(group)
@@ -88,7 +91,28 @@ def _from_lines(stream: Iterable[Block]) -> Iterator[Record]:
                 count += 1
                 yield _sequence(QUERY if count == 1 else f"{QUERY} {count}", text, start)
         else:
-            yield from _merged(chain.from_iterable(_records(*line) for line in paragraph))
+            yield from _merged(chain.from_iterable(_records(*line, column) for line in paragraph))
+
+
+def _cells(line: str) -> list[str]:
+    separator = re.search("\t" if "\t" in line else "[,;]", line)
+    if separator and '"' in line and len(line) < csv.field_size_limit():
+        return [cell.strip() for cell in next(csv.reader([line], delimiter=separator[0]))]
+    return [cell.strip(' "') for cell in (line.split(separator[0]) if separator else [line])]
+
+
+def _header(lines: list[str]) -> tuple[int, int | None]:
+    """How many lines are title and header, and which column a header says is the id."""
+    for index, line in enumerate(lines):
+        cells = _cells(line)
+        if ids.is_interproscan(cells) or ids.is_protein2ipr(cells):
+            return index, None
+        if named := [column for column, cell in enumerate(cells) if _HEADING.fullmatch(cell)]:
+            return index + 1, named[0] if len(cells) > 1 else None
+        words = _WORD.findall(line)
+        if (len(words) == 1 and "=" not in line) or any(map(_IS_DATA, words)):
+            break
+    return 0, None
 
 
 def _starts_sequence(line: str) -> bool:
@@ -111,26 +135,27 @@ def _sequence(name: str, text: str, line: int) -> Record:
     return Record(name, sequence, problem=problem and f"line {line}: {problem}")
 
 
-def _records(number: int, line: str) -> Iterator[tuple[Record, bool]]:
+def _records(number: int, line: str, column: int | None) -> Iterator[tuple[Record, bool]]:
     """A line's records, each with whether the next line may add domains to it."""
-    cells = [cell.strip() for cell in line.split("\t")]
-    if len(cells) >= 11 and _MD5.fullmatch(cells[1]):  # InterProScan
-        entries = [ids.domain(cell) for cell in cells[11:12] if cell.lower() not in _ABSENT]
-        yield Record(cells[0], domains=tuple(filter(None, entries))), True
-        return
-    if len(cells) == 6 and ids.INTERPRO.fullmatch(cells[1]) and cells[5].isdigit():  # protein2ipr
-        yield Record(cells[0], domains=(cells[1].upper(),)), True
+    cells = _cells(line)
+    if (scan := ids.is_interproscan(cells)) or ids.is_protein2ipr(cells):
+        entries = filter(ids.INTERPRO.fullmatch, cells[11:12] if scan else cells[1:2])
+        yield Record(cells[0] or QUERY, domains=tuple(map(str.upper, entries))), True
         return
     words = _WORD.findall(line)
-    if not words or (number == 1 and _HEADING.fullmatch(re.split("[\t,;]", line)[0].strip('" '))):
-        return
     domains = tuple(word for word in map(ids.domain, words) if ids.DOMAIN.fullmatch(word))
     sequences = [word for word in words if _SEQUENCE.fullmatch(word)]
-    named = not ids.DOMAIN.fullmatch(ids.domain(words[0])) and words[0] not in sequences
+    if column is not None:
+        words = list(filter(None, cells[column : column + 1]))
     if domains or sequences:
         found = _sequence("", "".join(sequences), number) if sequences else Record("")
-        name = words[0] if named else QUERY
-        yield Record(name, found.sequence, domains, problem=found.problem), not sequences
+        names = (
+            word for word in words if word not in sequences and ids.domain(word) not in domains
+        )
+        yield (
+            Record(next(names, QUERY), found.sequence, domains, problem=found.problem),
+            not sequences,
+        )
         return
     for word in words:
         problem = f"line {number}: {ids.DATE_PROBLEM}" if ids.DATE.fullmatch(word) else ""

@@ -56,7 +56,7 @@ def number(cell: str) -> float | None:
 class Table:
     """Look at ``sample``, settle the header, then take ``rows`` or ``chunks``, once."""
 
-    def __init__(self, file: str, blocks: Iterator[Block], quote: str = '"', comment: str = "#!"):
+    def __init__(self, file: str, blocks: Iterator[Block], quote: str = '"', comment: str = "#!`"):
         self.file = file
         self.header: list[str] = []
         self._quote, self._marks = quote, comment
@@ -73,9 +73,14 @@ class Table:
         self.sample = list(islice(self._parse(self._first.line, lines), _SAMPLE))
         if not self.sample:
             raise InputError(f"{file} is empty.")
-        above = lines[: self.sample[0].line - self._first.line]
-        last = next((line.lstrip(f"{comment} ") for line in reversed(above) if line.strip()), "")
-        self._commented = [Row(self.sample[0].line - 1, self._cells(last.split(self.separator)))]
+        width = self.width
+        first_full = next(row.line for row in self.sample if len(row.cells) == width)
+        # STRING and others write their header as a comment.
+        self._commented = [
+            Row(number, self._cells(line.lstrip(f"{comment} ").split(self.separator)))
+            for number, line in enumerate(lines, self._first.line)
+            if number < first_full and self._comment(line)
+        ]
 
     @property
     def keys(self) -> list[str]:
@@ -98,8 +103,8 @@ class Table:
 
     def find_header(self, is_header: Callable[[list[str]], object]) -> bool:
         """Begin below the first row near the top whose keys pass. It may be a comment."""
-        commented = [row for row in self._commented if len(row.cells) == self.width]
-        for row in [*commented, *self.sample[:_TITLE]]:
+        commented = [row for row in self._commented[-1:] if len(row.cells) == self.width]
+        for row in [*self.sample[:_TITLE], *commented]:
             if len(row.cells) > 1 and is_header([key(cell) for cell in row.cells]):
                 self.take_header(row)
                 return True
