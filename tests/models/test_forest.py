@@ -40,14 +40,14 @@ def test_a_tree_that_tries_every_feature_is_scikit_learns(density, seed):
 
 def test_is_as_accurate_as_scikit_learns_forest_on_many_classes():
     X, y = make_classification(
-        2400, 24, n_informative=10, n_classes=40, n_clusters_per_class=1, random_state=0
+        9000, 24, n_informative=10, n_classes=40, n_clusters_per_class=1, random_state=0
     )
     theirs = RandomForestClassifier(60, criterion="entropy", max_features=5, random_state=0)
     scores = [
         forest.fit(X[:1200], y[:1200]).score(X[1200:], y[1200:])
         for forest in (Forest(60, random_state=0), theirs)
     ]
-    assert scores[0] == pytest.approx(scores[1], abs=0.025)
+    assert scores[0] == pytest.approx(scores[1], abs=0.015)
 
 
 @pytest.mark.filterwarnings("ignore:The number of unique classes")

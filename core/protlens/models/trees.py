@@ -27,6 +27,22 @@ _EXTRA_TRIES = 64  # beyond every feature once: with few features, another start
 # Row r is 1 at the thresholds from the rth on, which send left a value that has r below it.
 _GOES_LEFT = np.triu(np.ones((WIDTH, WIDTH), np.float32))
 
+_FEW = 9  # up to this many samples, entropy is a short polynomial and needs no logarithm
+
+
+def _few_terms() -> Array:
+    """Row n: the polynomial in l × r that is l log(l / n) + r log(r / n) when l + r = n."""
+    terms = np.zeros((_FEW + 1, _FEW // 2), np.float32)
+    for n in range(2, _FEW + 1):
+        left = np.arange(1, n // 2 + 1)
+        purity = left * np.log2(left / n) + (n - left) * np.log2(1 - left / n)
+        powers = (left * (n - left))[:, None] ** left
+        terms[n, : len(left)] = np.linalg.solve(powers, purity)
+    return terms
+
+
+_FEW_TERMS = _few_terms()
+
 kernel = njit(cache=True, nogil=True, error_model="numpy")
 inlined = njit(inline="always")
 
@@ -120,6 +136,26 @@ def _goes_left(code: Any) -> Any:
     return load(_GOES_LEFT, np.int64(code) & -WIDTH)
 
 
+@njit(forceinline=True, cache=True)
+def _purity(left: Any, n: Any) -> Any:
+    """l log l + r log r for r = n − l, give or take a term in n alone."""
+    if n > _FEW:
+        return n_log_n(left) + n_log_n(n - left)
+    q, row = left * (n - left), np.uint32(n)
+    high = _FEW_TERMS[row, 2] + q * _FEW_TERMS[row, 3]
+    return q * (_FEW_TERMS[row, 0] + q * (_FEW_TERMS[row, 1] + q * high))
+
+
+@inlined
+def _candidate(state: Any, features: Array, tried: int) -> tuple[Any, Any, Any]:
+    """A feature that the node has not tried, while there is one, and a shift of its thresholds."""
+    spent = tried if tried < len(features) else 0
+    state, pick = draw(state, (len(features) - spent) * WIDTH)
+    place = spent + pick // WIDTH
+    features[place], features[spent] = features[spent], features[place]
+    return state, features[spent], np.uint64(pick % WIDTH)
+
+
 @kernel
 def grow(
     bins: Bins,
@@ -170,37 +206,44 @@ def grow(
         # Of two samples, every feature that differs gives the same gain.
         wanted = 1 if end - start == 2 else tries
         best, best_feature, best_bin, gain = np.float32(0), -1, 0, np.float32(0)
-        for tried in range(width + _EXTRA_TRIES if depth < max_depth else 0):
+        # Two features a pass, which halves the mispredicted ends of runs.
+        for tried in range(0, width + _EXTRA_TRIES if depth < max_depth else 0, 2):
             if tried >= wanted:
                 if best_feature >= 0:
                     break
-                if tried == wanted and _identical(codes, offset, start, end, width):
+                if tried <= wanted + 1 and _identical(codes, offset, start, end, width):
                     break
-            spent = tried if tried < width else 0
-            state, pick = draw(state, (width - spent) * WIDTH)
-            pick, shift = spent + pick // WIDTH, np.uint64(pick % WIDTH)
-            feature = features[pick]
-            features[pick], features[spent] = features[spent], feature
-            left, score, i = fill(0), fill(0), start
+            state, a, shift_a = _candidate(state, features, tried)
+            state, b, shift_b = _candidate(state, features, tried + 1)
+            left_a = left_b = score_a = score_b = fill(0)
+            i = start
             for run in range(runs):
-                part = _goes_left(codes[offset[i] + feature] + shift) * weight[i]
+                part_a = _goes_left(codes[offset[i] + a] + shift_a) * weight[i]
+                part_b = _goes_left(codes[offset[i] + b] + shift_b) * weight[i]
                 i += one
                 # A class of one sample adds the same entropy on either side.
                 if i < run_end[run]:
                     while i < run_end[run]:
-                        part = part + _goes_left(codes[offset[i] + feature] + shift) * weight[i]
+                        part_a = part_a + _goes_left(codes[offset[i] + a] + shift_a) * weight[i]
+                        part_b = part_b + _goes_left(codes[offset[i] + b] + shift_b) * weight[i]
                         i += one
-                    score = score + (n_log_n(part) + n_log_n(run_weight[run] - part))
-                left = left + part
-            score = score - (n_log_n(left) + n_log_n(total - left))
-            top = highest(score)
-            if best_feature < 0:
+                    score_a = score_a + _purity(part_a, run_weight[run])
+                    score_b = score_b + _purity(part_b, run_weight[run])
+                left_a, left_b = left_a + part_a, left_b + part_b
+            score_a = score_a - _purity(left_a, total)
+            score_b = score_b - _purity(left_b, total)
+            if tried == 0:
                 # The last threshold sends everything left: its score is that of no split.
-                unsplit = highest(if_greater(_goes_left(LEVELS), 0, score, -np.inf))
+                unsplit = highest(if_greater(_goes_left(LEVELS), 0, score_a, -np.inf))
                 best, gain = unsplit + np.float32(LEAST_GAIN) * total, -unsplit
+            top = highest(score_a)
             if top > best:
-                best, best_feature = top, np.int64(feature)
-                best_bin = WIDTH * find(score, top) + WIDTH - 1 - np.int64(shift)
+                best, best_feature = top, np.int64(a)
+                best_bin = WIDTH * find(score_a, top) + WIDTH - 1 - np.int64(shift_a)
+            top = highest(score_b)
+            if top > best and (tried + 1 < wanted or best_feature < 0):
+                best, best_feature = top, np.int64(b)
+                best_bin = WIDTH * find(score_b, top) + WIDTH - 1 - np.int64(shift_b)
 
         if best_feature < 0:
             attach(nodes, slot, ~(classes + leaf_count))
