@@ -9,7 +9,7 @@ from protlens.cli import cli
 from protlens.errors import InputError
 from protlens.experiments import curves, grid
 from protlens.experiments.settings import Classifier, FeatureSet
-from protlens.reproduce import membrane, mouse, quoted, report
+from protlens.reproduce import conclusions, membrane, mouse, quoted
 from protlens.store import database
 
 TINY = grid.Grid((8,), (3,), (2, 4), ((1.0, 1),), ((4.0, 0.05),))
@@ -94,14 +94,14 @@ def test_a_study_without_the_evidence_is_told_so():
 @pytest.mark.parametrize(
     ("margins", "verdict"),
     [
-        ({"a": 0.03, "b": 0.01}, report.HOLDS),
-        ({"a": 0.03, "b": -0.002}, report.CLOSE),
-        ({"a": 0.03, "b": -0.01}, report.FAILS),
-        ({}, report.UNTESTED),
+        ({"a": 0.03, "b": 0.01}, conclusions.HOLDS),
+        ({"a": 0.03, "b": -0.002}, conclusions.CLOSE),
+        ({"a": 0.03, "b": -0.01}, conclusions.FAILS),
+        ({}, conclusions.UNTESTED),
     ],
 )
 def test_a_verdict_follows_the_weakest_comparison(margins, verdict):
-    assert report.judge("A claim", margins, "in accuracy")["verdict"] == verdict
+    assert conclusions.judge("A claim", margins)["verdict"] == verdict
 
 
 def test_the_mouse_papers_own_figures_support_its_conclusions():
@@ -113,8 +113,8 @@ def test_the_mouse_papers_own_figures_support_its_conclusions():
         ],
         columns=["metric", "features", "base", "pick", "count", "validation", "test", "test_union"],
     )
-    verdicts = mouse._conclusions(picks, quoted.MOUSE_SOURCES, 756)["verdict"].tolist()
-    assert report.FAILS not in verdicts
+    verdicts = conclusions.of_mouse(picks, quoted.MOUSE_SOURCES, 756)["verdict"].tolist()
+    assert conclusions.FAILS not in verdicts
     picks.loc[picks["features"] == "Linkage", "validation"] += 0.2
-    assert mouse._conclusions(picks, quoted.MOUSE_SOURCES, 756)["verdict"][0] == report.FAILS
+    assert conclusions.of_mouse(picks, quoted.MOUSE_SOURCES, 756)["verdict"][0] == conclusions.FAILS
     assert [sum(c) for c in zip(*quoted.MOUSE_CATEGORIES.values(), strict=True)] == [17192, 4392]

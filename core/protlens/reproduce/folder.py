@@ -37,7 +37,8 @@ def write(report: Report, title: str, info: Info, folder: Path) -> None:
         return cells.rename(columns=lambda c: c.replace("_", " ")).to_html(index=False, border=0)
 
     page = [
-        f"<!doctype html><meta charset='utf-8'><title>{escape(title)}</title><style>{_STYLE}</style>",
+        f"<!doctype html><meta charset='utf-8'><title>{escape(title)}</title>",
+        f"<style>{_STYLE}</style>",
         f"<h1>{escape(title)}</h1><p>Reproduced on: {escape(info.title)}.</p>",
         "<h2>Which conclusions hold here</h2>",
         table("conclusions", report.conclusions),

@@ -9,19 +9,13 @@ import pandas as pd
 from protlens.experiments import grid
 from protlens.experiments.settings import BASES, SCHEMES
 from protlens.features.terms import usable_terms
-from protlens.reproduce import charts, quoted
-from protlens.reproduce.report import Exhibit, Report, Step, judge, left_out, possible
+from protlens.reproduce import charts, conclusions, quoted
+from protlens.reproduce.quoted import FEATURES, WORD2VEC
+from protlens.reproduce.report import Exhibit, Report, Step, left_out, possible
 from protlens.study import COMBINED, Study
 
 TITLE = "iMPT-FDNPL: membrane protein types from domains and natural language processing"
 STUDY = "impt"
-WORD2VEC = "domain-word2vec"
-FEATURES = {
-    WORD2VEC: "Domain word2vec",
-    "domain-onehot": "One-hot domains",
-    "term-word2vec": "GO and pathway word2vec",
-    "mashup": "Mashup",
-}
 SCORES = ["exact_match", "accuracy", "hamming_loss", "integrated_score"]
 _TREES = (100, 200, 300, 400, 500)
 _PENALTIES = (1.0, 2.0, 3.0, 4.0)
@@ -91,7 +85,7 @@ def report(study: Study, full: bool) -> Report:
     )
     made.complete = len(found) == step_count(study)
     if made.complete:
-        made.conclusions = _conclusions(best, repeats)
+        made.conclusions = conclusions.of_membrane(best, repeats)
     return made
 
 
@@ -105,8 +99,8 @@ def _differences(study: Study, full: bool) -> list[str]:
 
     search = (
         f"Grid: dimensions {listed(searched.dimensions)}; k {listed(searched.k)}; trees "
-        f"{listed(searched.trees)}; polynomial SVM with C {listed(c for c, _ in searched.poly)} and "
-        f"exponent {listed(e for _, e in searched.poly)}; RBF SVM with C "
+        f"{listed(searched.trees)}; polynomial SVM with C {listed(c for c, _ in searched.poly)} "
+        f"and exponent {listed(e for _, e in searched.poly)}; RBF SVM with C "
         f"{listed(c for c, _ in searched.rbf)} and γ {listed(g for _, g in searched.rbf)}; "
         f"{REPEATS[full]} repeats. "
     )
@@ -117,8 +111,8 @@ def _differences(study: Study, full: bool) -> list[str]:
         f"Networks for Mashup: {len(channels) or int(study.has('edges'))} here, and eight from "
         "STRING 10 in the paper.",
         f"Terms: {counts.get('go', 0):,} of GO and {counts.get('pathway', 0):,} pathways here. The "
-        "paper's pathways are KEGG's; the bundled ones are Reactome's, unless you import KEGG. GO's "
-        "cellular components partly state a protein's type, which flatters these features.",
+        "paper's pathways are KEGG's; the bundled ones are Reactome's, unless you import KEGG. "
+        "GO's cellular components partly state a protein's type, which flatters these features.",
         search
         + ("That is the paper's." if full else "A full run has the paper's whole grid and 20."),
     ]
@@ -171,8 +165,8 @@ def _table(best: pd.DataFrame, name: str, number: int) -> Exhibit:
         dtype=float,
     )
     note = (
-        "Optimistic: as in the paper, each row is the best of its grid on the folds that scored it. "
-        "Published figures are those that the paper's text gives."
+        "Optimistic: as in the paper, each row is the best of its grid on the folds that scored "
+        "it. Published figures are those that the paper's text gives."
     )
     rows = _described(best).drop(columns="features").join(published)
     return Exhibit(f"Table {number}", f"{FEATURES[name]}: the best classifiers", rows, note)
@@ -187,58 +181,3 @@ def _repeats(repeats: pd.DataFrame, number: int, subject: str) -> Exhibit:
     return Exhibit(
         f"Figure {number}", f"Repeated cross-validation of {subject}", rows, note, figure
     )
-
-
-def _conclusions(best: pd.DataFrame, repeats: pd.DataFrame) -> pd.DataFrame:
-    unit = "in integrated score"
-    scores = best.set_index(["features", "scheme", "base"])["integrated_score"].to_dict()
-    own = {key[1:]: score for key, score in scores.items() if key[0] == WORD2VEC}
-    tops = best.groupby("features")["integrated_score"].max()
-    runs = repeats.groupby("features")["integrated_score"]
-    low, high = runs.min(), runs.max()
-    others = [name for name in FEATURES if name != WORD2VEC]
-    tested = [name for name in others if own and name in tops]
-    exact = repeats.loc[repeats["features"] == WORD2VEC, "exact_match"]
-    rows = [
-        judge(
-            "On domain word2vec, RAkEL does better on a forest than on either SVM.",
-            {
-                f"against the {BASES[b]}": own["rakel", "forest"] - own[s, b]
-                for s, b in own
-                if s == "rakel" and b != "forest"
-            },
-            unit,
-        ),
-        judge(
-            "On domain word2vec, RAkEL beats binary relevance with each base classifier.",
-            {BASES[b]: own["rakel", b] - own[s, b] for s, b in own if s == "br"},
-            unit,
-        ),
-        *(
-            judge(
-                f"{FEATURES[name]} features do worse than domain word2vec.",
-                {"Word2vec's best less their best": tops[WORD2VEC] - tops[name]}
-                if name in tested
-                else {},
-                unit,
-            )
-            for name in others
-        ),
-        judge(
-            "Domain word2vec comes first in every repeat.",
-            {
-                f"its worst against the best of {FEATURES[n]}": low[WORD2VEC] - high[n]
-                for n in tested
-            },
-            unit,
-        ),
-        judge(
-            "Its scores hardly depend on the folds (here: exact match varies by under 0.015).",
-            {f"From {exact.min():.3f} to {exact.max():.3f}": 0.015 - exact.max() + exact.min()}
-            if own
-            else {},
-            "to spare",
-            tie=0,
-        ),
-    ]
-    return pd.DataFrame(rows)

@@ -12,14 +12,14 @@ from protlens.evaluation.metrics import GLOSSARY
 from protlens.experiments import curves
 from protlens.experiments.settings import BASES, TOLERANCE, Classifier, FeatureSet, default_k
 from protlens.features import representation
-from protlens.reproduce import charts, quoted
-from protlens.reproduce.report import TIE, Exhibit, Report, Step, judge, left_out, possible
+from protlens.reproduce import charts, conclusions, quoted
+from protlens.reproduce.quoted import BOTH, EMBEDDING
+from protlens.reproduce.report import Exhibit, Report, Step, left_out, possible
 from protlens.selection.ifs import METRICS
 from protlens.study import Study
 
 TITLE = "Identifying Functions of Proteins in Mice With Functional Embedding Features"
 STUDY = "mouse-function"
-EMBEDDING, BOTH = "Embedding", "Domain and linkage"
 _BASES = ("forest", "svm-poly")
 _FIGURES = {EMBEDDING: 3, "Domain": 5, "Linkage": 6, BOTH: 7}
 _RAW = {"Domain": ("domain-onehot",), "Linkage": ("linkage",), BOTH: ("domain-onehot", "linkage")}
@@ -87,7 +87,7 @@ def report(study: Study, full: bool) -> Report:
     made.exhibits += [figures[0], _shares(chosen), *figures[1:]]
     made.complete = all(stored.values())
     if made.complete:
-        made.conclusions = _conclusions(picks, chosen, len(ranks[EMBEDDING]))
+        made.conclusions = conclusions.of_mouse(picks, chosen, len(ranks[EMBEDDING]))
     return made
 
 
@@ -100,8 +100,8 @@ def _differences(study: Study, full: bool) -> list[str]:
         "cross-validation. The paper cross-validates every prefix, and so does a full run."
     )
     return [
-        f"Proteins: {len(study.benchmark):,} here, and {sum(quoted.MOUSE_PROTEINS):,} in the paper, "
-        "whose labels came from MfunGD. Scores on different labels do not compare; the order of "
+        f"Proteins: {len(study.benchmark):,} here, and {sum(quoted.MOUSE_PROTEINS):,} in the "
+        "paper, whose labels came from MfunGD. Scores on different labels do not compare; the order of "
         "the methods does.",
         f"Network: {(edges['channel'] == 'combined').sum():,} edges here. The paper had all "
         "2,849,682 of STRING 10, with scores. Its node2vec is computed here in closed form.",
@@ -139,8 +139,8 @@ def _labels_each(study: Study) -> Exhibit:
         .reset_index()
     )
     note = (
-        f"Published: {quoted.MOUSE_WITH_ONE_LABEL:,} of {sum(quoted.MOUSE_PROTEINS):,} proteins have "
-        "one category, and none has more than 15."
+        f"Published: {quoted.MOUSE_WITH_ONE_LABEL:,} of {sum(quoted.MOUSE_PROTEINS):,} proteins "
+        "have one category, and none has more than 15."
     )
     figure = charts.bars(rows, "Categories of a protein", "Proteins")
     return Exhibit("Figure 1", "Proteins by their number of categories", rows, note, figure)
@@ -170,8 +170,8 @@ def _table(picks: pd.DataFrame, metric: str, number: int) -> Exhibit:
     ]
     columns += ["published_count", "published_cross-validation", "published_test"]
     note = (
-        f"{_OPTIMISTIC} As in MEKA, cross-validation takes the union of RAkEL's members, and the test "
-        f"the matched-cardinality vote. The efficient pick is within {TOLERANCE} of the optimum."
+        f"{_OPTIMISTIC} As in MEKA, cross-validation takes the union of RAkEL's members, and "
+        f"the test the matched vote. The efficient pick is within {TOLERANCE} of the optimum."
     )
     title = f"{GLOSSARY[metric][0]} of the chosen classifiers"
     return Exhibit(
@@ -226,82 +226,3 @@ def _shares(chosen: dict[str, dict[str, int]]) -> Exhibit:
     )
     title = "Domain and network features in the two efficient classifiers"
     return Exhibit("Figure 4", title, rows, figure=charts.bars(rows, "", "Features"))
-
-
-def _conclusions(
-    picks: pd.DataFrame, chosen: dict[str, dict[str, int]], total: int
-) -> pd.DataFrame:
-    optimum = picks[picks["pick"] == "optimum"].set_index(["features", "base", "metric"])
-    embedding = picks[picks["features"] == EMBEDDING]
-    efficient = picks[picks["pick"] == "efficient"]
-
-    def named(base: str, metric: str) -> str:
-        return f"{GLOSSARY[metric][0].lower()}, {BASES[base]}"
-
-    def ahead(winner: str, others: list[str], column: str) -> dict[str, float]:
-        return {
-            f"against {other.lower()} features ({named(base, metric)})": optimum[column][
-                winner, base, metric
-            ]
-            - optimum[column][other, base, metric]
-            for other, base, metric in optimum.index
-            if other in others and (winner, base, metric) in optimum.index
-        }
-
-    scores = optimum["validation"][EMBEDDING]
-    forest = {GLOSSARY[m][0]: scores["forest", m] - scores["svm-poly", m] for m in METRICS}
-    by = {metric: f"chosen by {GLOSSARY[metric][0].lower()}" for metric in METRICS}
-    rows = [
-        judge(
-            "Embedding features beat one-hot domains, linkage vectors and both, in cross-validation.",
-            ahead(EMBEDDING, list(_RAW), "validation"),
-            "in cross-validation",
-        ),
-        judge(
-            "They also beat them on the test set.",
-            ahead(EMBEDDING, list(_RAW), "test"),
-            "on the test set",
-        ),
-        judge(
-            "Domains and linkage together beat either alone.",
-            ahead(BOTH, ["Domain", "Linkage"], "validation"),
-            "in cross-validation",
-        ),
-        judge(
-            "On embedding features the forest is at least as good as the SVM.",
-            {name: margin + TIE for name, margin in forest.items()},
-            f"after allowing {TIE} for chance",
-            tie=0,
-        ),
-        judge(
-            "A few features do nearly as well as the optimum (here: under a fifth of them).",
-            {
-                f"{p.count} of {total} features, {by[p.metric]}": 0.2 - p.count / total
-                for p in efficient.itertuples()
-            },
-            "as a share of the features",
-            tie=0,
-        ),
-        judge(
-            "Network features outnumber domain features in the efficient classifiers.",
-            {
-                f"{n['network']} against {n['domains']}, {by[metric]}": n["network"]
-                / sum(n.values())
-                - 0.5
-                for metric, n in chosen.items()
-                if (BOTH, "forest", metric) in optimum.index
-            },
-            "over a half share",
-            tie=0,
-        ),
-        judge(
-            "The embedding classifiers generalise (here: the test set costs at most 0.025).",
-            {
-                f"the {p.pick} by {named(p.base, p.metric)}": p.test_union - p.validation + 0.025
-                for p in embedding.itertuples()
-            },
-            "to spare, with the same vote",
-            tie=0,
-        ),
-    ]
-    return pd.DataFrame(rows)

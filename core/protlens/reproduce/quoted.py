@@ -1,4 +1,13 @@
-"""Figures as the two papers print them. None of these is a result of ours."""
+"""Representations and figures as the two papers print them. None of these is a result of ours."""
+
+EMBEDDING, BOTH = "Embedding", "Domain and linkage"
+WORD2VEC = "domain-word2vec"
+FEATURES = {
+    WORD2VEC: "Domain word2vec",
+    "domain-onehot": "One-hot domains",
+    "term-word2vec": "GO and pathway word2vec",
+    "mashup": "Mashup",
+}
 
 # Mouse, Table 1: FunCat code -> proteins in the training and in the test set.
 MOUSE_CATEGORIES = {

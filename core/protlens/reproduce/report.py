@@ -14,10 +14,6 @@ from protlens.study import Study
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
-# About one standard error of a difference between two methods on a few thousand proteins.
-TIE = 0.005
-HOLDS, FAILS, CLOSE, UNTESTED = "Holds", "Does not hold", "Too close to call", "Not tested"
-
 
 @dataclass(frozen=True)
 class Step:
@@ -52,21 +48,6 @@ class Report:
     exhibits: list[Exhibit] = field(default_factory=list)
     conclusions: pd.DataFrame = field(default_factory=pd.DataFrame)  # empty until all is computed
     complete: bool = False
-
-
-def judge(claim: str, margins: Mapping[str, float], unit: str, tie: float = TIE) -> dict[str, str]:
-    """A conclusion that holds if every margin is above zero by more than chance would give."""
-    if not margins:
-        return {"claim": claim, "verdict": UNTESTED, "evidence": "The study lacks the evidence."}
-    worst = min(margins, key=margins.__getitem__)
-    verdict = HOLDS if margins[worst] > tie else FAILS if margins[worst] < -tie else CLOSE
-    if not tie and not margins[worst]:
-        verdict = FAILS
-    evidence = f"{worst}: {margins[worst]:+.3f} {unit}."
-    if len(margins) > 1:
-        ahead = sum(margin > 0 for margin in margins.values())
-        evidence = f"In its favour in {ahead} of {len(margins)}. The weakest is {evidence}"
-    return {"claim": claim, "verdict": verdict, "evidence": evidence}
 
 
 def possible(study: Study, representations: Mapping[str, Iterable[str]]) -> list[str]:
