@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages import ui
+from protlens import summary
 from protlens.methods import DEFAULT
 from protlens.prediction.proteome import proteome
 from protlens.store import reports
@@ -21,7 +22,15 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         bind="query-params",
     )
     floor = st.slider("Least probability", 0.0, 1.0, 0.8, 0.05, key="least", bind="query-params")
-found = found[(found["probability"] >= floor) & (found["label"] == label if label else True)]
+    by_gene = st.toggle("One protein a gene", True, key="by-gene", bind="query-params")
+general = [] if label else summary.general_labels(study)
+wanted = found["label"] == label if label else ~found["label"].isin(general)
+found = found[wanted & (found["probability"] >= floor)]
+if by_gene:
+    keys = found.assign(
+        gene=found["gene"].fillna(found["accession"]), bare=found["known_labels"].isna()
+    )
+    found = found[~keys.duplicated(["gene", "label", "bare"])]
 bare = found["known_labels"].isna()
 
 unannotated, lacking = st.tabs(
@@ -56,6 +65,10 @@ with tab:
         height=min(520, 36 * len(rows) + 38),
         empty="Nothing is predicted this firmly. Lower the least probability, or clear the label.",
     )
+    if general:
+        st.caption(
+            f"Left out unless chosen, as most proteins have them: {ui.text('; '.join(general))}."
+        )
     st.caption(
         "These are hypotheses to test. Probabilities were calibrated on annotated proteins, which "
         "are better studied than the rest. An accession opens the reasons for its call."

@@ -6,7 +6,7 @@ from pages import ui
 from pages.ui import display, scores
 from protlens import standings
 from protlens.evaluation import mixes, runs
-from protlens.evaluation.metrics import GLOSSARY, SPECIFIC
+from protlens.evaluation.metrics import SPECIFIC
 from protlens.figures import palette
 from protlens.figures import scores as figures
 from protlens.store import reports
@@ -18,7 +18,7 @@ study = ui.study()
 offered = [Run(), *([Run(folds="family")] if study.has("sequences") else [])]
 with st.container(horizontal=True, vertical_alignment="center"):
     run = scores.choose(list(dict.fromkeys([*offered, *reports.runs(study.name)])))
-    st.caption(f"{scores.methods([run])} {scores.FOLDS[run.folds]}")
+    st.caption(f"{scores.methods([run])} {scores.FOLDS[run.folds]}", width=640)
 named = {"method": run.method, "folds": run.folds, "seed": run.seed}
 metrics = ui.need(runs.run, study, title="Cross-validating", **named)["metrics"]
 overall = metrics[metrics["label"].isna()].set_index("metric")
@@ -28,7 +28,7 @@ if "accuracy_specific" in overall.index:
     st.caption(f"Without the labels that most proteins have: {', '.join(rest)}.")
 
 by_label = standings.label_scores(metrics, study.label_names)
-titles = ["By label", "Curves", "Evidence", "Against other methods"]
+titles = ["By label", "Curves", "Evidence", "Against others"]
 labels, curves, evidence, others = st.tabs(titles, key="view", bind="query-params")
 
 if labels.open:
@@ -39,7 +39,7 @@ if labels.open:
             )
             for metric in ("precision", "recall")
         }
-        st.caption(f"**Precision.** {GLOSSARY['precision'][1]} **Recall.** {GLOSSARY['recall'][1]}")
+        st.caption(scores.meanings(["precision", "recall"]))
         names = by_label.query("support > 0")["label"].head(MOST).tolist()
         ui.chart(figures.intervals(series, names, "Score"), "Precision and recall of each label")
         ui.table(
@@ -63,7 +63,8 @@ if curves.open:
                 ui.chart(figures.precision_recall(precision_recall, chosen), reading)
                 display.download(precision_recall, f"{study.name}-precision-recall")
             reading = "On the dotted line, calls made at 80% come true 80% of the time."
-            with right.card("Calibration", caption=reading):
+            thin = f"A point that rests on fewer than {figures.FEWEST} proteins is not drawn."
+            with right.card("Calibration", caption=reading, help=thin):
                 ui.chart(figures.calibration(calibration, chosen), reading)
                 display.download(calibration, f"{study.name}-calibration")
         else:
@@ -76,13 +77,11 @@ if evidence.open:
         st.subheader("What each kind of evidence adds", anchor=False)
         st.caption(
             "The score with each mix of evidence, on the proteins that have it. Go by the row that "
-            "matches what is known of your protein."
+            "matches what is known of your protein. *Borrowed* is a close homologue's domains and "
+            "network place."
         )
-        series = {
-            scores.title(metric): rows.rename(columns={"evidence": "name", metric: "value"})
-            for metric in ("exact_match", "accuracy")
-        }
-        figure = figures.intervals(series, rows["evidence"].tolist(), "Score")
+        metric = standings.headline_metric(study)
+        figure = figures.bars(rows.set_index("evidence")[metric], scores.title(metric))
         ui.chart(figure, "The score with each mix of evidence")
         ui.table(rows, f"{study.name}-evidence", height="content")
         st.subheader("What a confidence level is worth", anchor=False)

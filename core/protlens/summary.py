@@ -31,19 +31,22 @@ def co_occurrence(study: Study) -> pd.DataFrame:
     return both.loc[used, used].div(sizes[used], axis=0)
 
 
-def telling_labels(study: Study, accessions: pd.Series, count: int) -> list[str]:
-    """The labels to colour these proteins by, the study's commonest first.
-
-    Where there are too many, those that most proteins have go first, as they tell few apart.
-    """
+def general_labels(study: Study) -> list[str]:
+    """Labels that most proteins have beside others, and that therefore tell few apart."""
     labels = study.table("labels")
-    overall = labels["label"].value_counts()
-    here = labels.loc[labels["accession"].isin(accessions), "label"].value_counts().index
+    shares = labels["label"].value_counts() / labels["accession"].nunique()
+    return shares.index[shares > 0.5].tolist() if shares.sum() > 1.5 else []
+
+
+def telling_labels(study: Study, accessions: pd.Series, count: int) -> list[str]:
+    """Up to ``count`` labels to colour these proteins by, the study's commonest first."""
+    labels = study.table("labels")
+    overall = labels["label"].value_counts().index
     if len(overall) <= count:
-        return overall.index.tolist()
-    general = overall[here] > labels["accession"].nunique() / 2
-    chosen = general.sort_values(kind="stable").index[:count]
-    return [label for label in overall.index if label in chosen]
+        return overall.tolist()
+    here = labels.loc[labels["accession"].isin(accessions), "label"].value_counts().index
+    chosen = here[np.argsort(here.isin(general_labels(study)), kind="stable")][:count]
+    return [label for label in overall if label in chosen]
 
 
 def _containing(rows: pd.DataFrame, columns: list[str], text: str) -> pd.Series:

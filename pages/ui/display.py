@@ -82,7 +82,7 @@ def table(
             )
         elif values.dtype.kind in "fiu":
             style = "%.3f" if values.dtype.kind == "f" else "%,d"
-            config[column] = st.column_config.NumberColumn(format=style, **common)
+            config[column] = st.column_config.NumberColumn(format=style, alignment="left", **common)
         else:
             config[column] = st.column_config.Column(**common)
     with st.container(gap="xxsmall"):

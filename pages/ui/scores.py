@@ -1,5 +1,6 @@
 """Scores on a page, each with its meaning and its interval."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
@@ -33,15 +34,19 @@ FOLDS = {
     "harder test, and the one to go by for a protein unlike any known.",
 }
 _METHODS = {
-    "fusion": "`fusion` is the default predictor. It combines all the evidence on a protein.",
-    "fusion-esm": "`fusion-esm` adds a protein language model to the default predictor.",
-    "paper": "`paper` is the published method: RAkEL on random forests.",
-    "prior": "`prior` gives every protein the commonest labels: the score to beat.",
+    "fusion": "**fusion** is the default predictor. It combines all the evidence on a protein.",
+    "fusion-esm": "**fusion-esm** adds a protein language model to the default predictor.",
+    "paper": "**paper** is the published method: RAkEL on random forests.",
+    "prior": "**prior** gives every protein the commonest labels: the score to beat.",
 }
 
 
 def title(metric: str) -> str:
     return GLOSSARY[metric][0] if metric in GLOSSARY else metric.replace("_", " ").capitalize()
+
+
+def meanings(metrics: Iterable[str]) -> str:
+    return " ".join("**{}.** {}".format(*GLOSSARY[metric]) for metric in metrics)
 
 
 def methods(listed: list[Run]) -> str:
@@ -70,7 +75,8 @@ def cards(overall: pd.DataFrame) -> None:
     with st.grid(len(OVERALL), min_column_width=150):
         for metric, row in overall.reindex(OVERALL).dropna(subset="value").iterrows():
             with st.container(border=True, gap=None, height="stretch"):
-                st.metric(title(metric), f"{row['value']:.3f}", help=GLOSSARY[metric][1])
+                label = title(metric).replace("average precision", "AP")
+                st.metric(label, f"{row['value']:.3f}", help=meanings([metric]))
                 if pd.notna(row["low"]):
                     st.caption(f"95%: {row['low']:.3f} to {row['high']:.3f}")
 
@@ -112,7 +118,8 @@ def side_by_side(study: Study, run: Run, rival: Run) -> None:
     )
     st.caption(
         "Both are scored on the same resampled proteins (a paired bootstrap). One is better only "
-        "if the 95% interval of the difference leaves out zero."
+        "if the 95% interval of the difference leaves out zero.",
+        help=meanings(paired["metric"]).replace(" **", "\n\n**"),
     )
     scored = {
         one.method: work.need(runs.run, study, method=one.method, **shared)["metrics"]

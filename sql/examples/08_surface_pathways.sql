@@ -4,6 +4,6 @@ SELECT term AS pathway, count(*) AS proteins,
 FROM terms JOIN labels USING (study, accession)
 WHERE study = 'human-membrane' AND kind = 'pathway'
 GROUP BY term
-HAVING count(*) >= 30
+HAVING count(*) >= 15
 ORDER BY single_pass_share DESC
 LIMIT 20;

@@ -13,16 +13,23 @@ def command(
     studies: Annotated[
         list[str] | None, typer.Argument(help="[default: every study]", show_default=False)
     ] = None,
+    papers: Annotated[
+        bool, typer.Option("--papers", help="Also reproduce both papers, which takes much longer.")
+    ] = False,
 ) -> None:
     """Compute ahead all that a hosted demo shows."""
-    from protlens import catalog, hosting
+    from protlens import catalog, hosting, reproduce
     from protlens.progress import track
     from protlens.store import database
 
+    names = studies or list(catalog.available())
     with console.progress():
-        for name in track(studies or list(catalog.available()), "Building"):
+        for name in track(names, "Building"):
             try:
-                hosting.build(catalog.open_study(name))
+                hosting.build(study := catalog.open_study(name))
+                for paper in ("mouse", "membrane") if papers else ():
+                    if name == reproduce.find(paper).STUDY:
+                        reproduce.run(study, paper)
             except (DownloadError, InputError) as error:
                 if studies:
                     raise

@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 from protlens.figures import palette
 from protlens.figures.axes import LEGEND, ROW, named_rows, short
 
+FEWEST = 10  # proteins behind a point of a calibration curve; fewer show only noise
 _SYMBOLS = ["circle", "diamond", "square", "triangle-up"]
 _GUIDE = {"color": palette.GREY, "dash": "dot", "width": 1}
 
@@ -15,11 +16,13 @@ _GUIDE = {"color": palette.GREY, "dash": "dot", "width": 1}
 def intervals(series: Mapping[str, pd.DataFrame], names: Sequence[str], title: str) -> go.Figure:
     """A row a name and a marker a series. Each has ``name, value`` and perhaps ``low, high``."""
     figure = go.Figure()
+    # Intervals on one line would hide each other.
+    apart = 0.3 * any("low" in rows and rows["low"].notna().any() for rows in series.values())
     for number, (called, rows) in enumerate(series.items()):
         rows = rows[rows["name"].isin(names)].reindex(columns=["name", "value", "low", "high"])
         figure.add_scatter(
             x=rows["value"],
-            y=pd.Index(names).get_indexer(rows["name"]) + 0.3 * (number - (len(series) - 1) / 2),
+            y=pd.Index(names).get_indexer(rows["name"]) + apart * (number - (len(series) - 1) / 2),
             name=short(called, 40),
             mode="markers",
             marker={"color": palette.CATEGORICAL[number], "symbol": _SYMBOLS[number], "size": 9},
@@ -33,11 +36,22 @@ def intervals(series: Mapping[str, pd.DataFrame], names: Sequence[str], title: s
             hovertemplate="%{text}: %{x:.3f}<extra></extra>",
         )
     return figure.update_layout(
-        height=(ROW + 4 * len(series)) * len(names) + 110,
+        height=ROW * (1 + 2 * apart) * len(names) + 110,
         showlegend=len(series) > 1,
         legend=LEGEND,
         xaxis={"title": title, "showgrid": True, "zeroline": False},
-        yaxis=named_rows(names, 36),
+        yaxis=named_rows(names) | {"showgrid": True},
+    )
+
+
+def bars(values: pd.Series, title: str) -> go.Figure:
+    """A score from 0 to 1 for each name of the index."""
+    drawn = go.Bar(x=values, orientation="h", marker_color=palette.BLUE, hoverinfo="skip")
+    drawn.update(texttemplate="%{x:.3f}", textposition="auto")
+    return go.Figure(drawn).update_layout(
+        height=(ROW + 2) * len(values) + 70,
+        xaxis={"title": title, "range": [0, 1], "showgrid": True},
+        yaxis=named_rows(values.index, 32),
     )
 
 
@@ -71,6 +85,8 @@ def precision_recall(rows: pd.DataFrame, labels: Sequence[str]) -> go.Figure:
 
 
 def calibration(rows: pd.DataFrame, labels: Sequence[str]) -> go.Figure:
-    figure = _curves(rows, labels, "predicted", "observed", "lines+markers")
+    figure = _curves(
+        rows[rows["proteins"] >= FEWEST], labels, "predicted", "observed", "lines+markers"
+    )
     figure.add_shape(type="line", x0=0, y0=0, x1=1, y1=1, line=_GUIDE)
     return figure.update_layout(xaxis_title="Stated probability", yaxis_title="How often true")

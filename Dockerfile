@@ -1,0 +1,19 @@
+# A public demo with everything computed: see docs/hosting.md.
+FROM python:3.11-slim
+
+WORKDIR /app
+COPY requirements.txt .
+RUN pip install --no-cache-dir -r requirements.txt
+COPY . .
+RUN pip install --no-cache-dir --no-deps . \
+    && useradd --create-home protlens \
+    && install -d -o protlens /data
+
+USER protlens
+WORKDIR /home/protlens
+ENV PROTLENS_HOME=/data NUMBA_CACHE_DIR=/home/protlens/numba
+RUN protlens build
+
+EXPOSE 8501
+HEALTHCHECK CMD ["python", "-c", "import urllib.request as u; u.urlopen('http://127.0.0.1:8501/_stcore/health')"]
+CMD ["protlens", "app", "--public", "--address", "0.0.0.0", "--port", "8501"]
