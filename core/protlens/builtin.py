@@ -7,6 +7,7 @@ import pandas as pd
 
 from protlens import bundled
 from protlens.labels import funcat
+from protlens.membership import among
 from protlens.sources import impt
 from protlens.study import COMBINED, Info, split_benchmark
 
@@ -39,7 +40,7 @@ def _species(name: str) -> Tables:
     proteins = bundled.read(f"{name}_proteins")
     genes = proteins[["accession", "gene"]].dropna()
     edges = bundled.read(f"{name}_network").set_axis(["source", "target"], axis=1)
-    nodes = genes[genes["gene"].isin(edges["source"]) | genes["gene"].isin(edges["target"])]
+    nodes = genes[among(genes["gene"], pd.concat([edges["source"], edges["target"]]))]
     return {
         "proteins": proteins,
         "sequences": proteins,

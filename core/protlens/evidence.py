@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from cachetools import LRUCache, cached
 
+from protlens.membership import among
 from protlens.study import Study
 
 if TYPE_CHECKING:
@@ -99,7 +100,7 @@ class Evidence:
 
     def _rows(self, name: str) -> pd.DataFrame:
         table = self._study.table(name)
-        return table[table["accession"].isin(self.accessions)]
+        return table[among(table["accession"], self.accessions)]
 
     def _column(self, name: str, column: str) -> list[str]:
         values = self._rows(name).set_index("accession")[column]

@@ -26,6 +26,7 @@ TABLES: dict[str, tuple[str, ...]] = {
     "vectors": ("accession", "vector"),  # precomputed features: float32 arrays of one length
     "glossary": ("id", "name"),  # names of domains
 }
+_SLICE = 1 << 20  # rows hashed at once, to bound the memory
 COMBINED = "combined"  # the channel that every network has, and that models use by default
 
 
@@ -62,7 +63,9 @@ def _table_digest(name: str, table: pd.DataFrame) -> str:
             for vector in values:
                 state.update(np.asarray(vector, np.float32).tobytes())
         else:
-            state.update(pd.util.hash_pandas_object(values, index=False).to_numpy().tobytes())
+            for start in range(0, len(values), _SLICE):
+                rows = values.iloc[start : start + _SLICE]
+                state.update(pd.util.hash_pandas_object(rows, index=False).to_numpy().tobytes())
     return state.hexdigest()
 
 

@@ -54,6 +54,16 @@ def _load(name: str) -> tuple[Any, Any]:
     return tokenizer, model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
 
 
+def _tokens(chains: Sequence[str], tokenizer: Any) -> NDArray[np.int64]:
+    """What the tokenizer would give, padded. It is too slow to keep a GPU busy."""
+    table = np.array(tokenizer.convert_tokens_to_ids([chr(code) for code in range(128)]))
+    ids = np.full((len(chains), max(map(len, chains)) + 2), tokenizer.pad_token_id)
+    for row, chain in zip(ids, chains, strict=True):
+        row[0], row[len(chain) + 1] = tokenizer.cls_token_id, tokenizer.eos_token_id
+        row[1 : len(chain) + 1] = table[np.frombuffer(chain.encode("ascii"), np.uint8)]
+    return ids
+
+
 def embed(sequences: Sequence[str], name: str) -> NDArray[np.float32]:
     """One row a sequence: the last layer of model ``name``, pooled in each way of ``POOLS``."""
     tokenizer, model = _load(name)
@@ -66,9 +76,10 @@ def embed(sequences: Sequence[str], name: str) -> NDArray[np.float32]:
     groups = list(batches([len(chain) for chain in chains], tokens))
     with torch.inference_mode():
         for rows in track(groups, "Embedding sequences with ESM-2"):
-            words = [list(chains[row]) for row in rows]
-            batch = tokenizer(words, is_split_into_words=True, padding=True, return_tensors="pt")
-            states = model(**batch.to(model.device)).last_hidden_state
+            ids = torch.from_numpy(_tokens([chains[row] for row in rows], tokenizer)).to(
+                model.device
+            )
+            states = model(ids, attention_mask=ids != tokenizer.pad_token_id).last_hidden_state
             for row, state in zip(rows, states, strict=True):
                 residues = state[1 : len(chains[row]) + 1]
                 pooled = [residues.mean(0), residues.amax(0)]

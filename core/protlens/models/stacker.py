@@ -1,6 +1,6 @@
 """The second level of fusion: experts' scores into calibrated probabilities and a labelset."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,23 +8,19 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 Labels = NDArray[np.bool_]
 
-_PENALTY = 10.0
-_ITERATIONS = 20
-_PSEUDOCOUNT = 1.0
-_CERTAIN = 14.0  # log-odds
-_LABELSETS = 128  # the commonest ones, whose frequency is modelled one by one
-_CUTS = np.array(
-    [0.5, 0.475, 0.525, 0.45, 0.55, 0.425, 0.6, 0.4, 0.35, 0.3]
-)  # ties go to the first
-
-
-def _sigmoid(logit: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(0.5 * logit)
+_SHARED_PENALTY = 3.0
+_OWN_PENALTY = 300.0  # on a label's departure from the shared weights
+_BIAS_PENALTY = 0.02
+_LIFT_PENALTY = 0.1
+_ITERATIONS = 60
+_CERTAIN = 20.0  # log-odds
+_LABELSETS = 32  # the commonest ones, whose frequency is modelled one by one
+_CUTS = (0.5, 0.475, 0.525, 0.45, 0.55, 0.425, 0.6, 0.4, 0.35, 0.3)  # a tie goes to the first
 
 
 @dataclass(frozen=True)
 class Stacker:
-    """A logistic regression for each label, corrected for the labels that go together.
+    """A distribution over labelsets: independent logistic labels, reweighted by ``lift``.
 
     Features are labels × proteins × inputs, where an input means the same for every label.
     """
@@ -33,100 +29,109 @@ class Stacker:
     weights: Floats
     bias: Floats
     labelsets: Floats
-    lift: Floats  # how much commoner each labelset, then any other, is than independence implies
-    cut: Floats
+    lift: Floats  # how much commoner each labelset is than independence implies; any other, 1
+    cut: Floats  # NaN where nearly all proteins have a listed labelset: the likeliest is the call
     never_empty: Labels
 
     def contributions(self, features: Floats) -> Floats:
         """What each input adds to a label's log-odds, against an average protein."""
         return (features - self.centre[:, None]) * self.weights[:, None]
 
-    def probability(self, features: Floats) -> Floats:
-        logit = (self.contributions(features).sum(2) + self.bias[:, None]).T
-        return _joint(logit, self.labelsets, self.lift)
-
-    def decide(self, probability: Floats) -> Labels:
-        return _decide(probability, float(self.cut), bool(self.never_empty))
+    def predict(self, features: Floats) -> tuple[Floats, Labels]:
+        """Each label's probability, and the labels called."""
+        logit = self.contributions(features).sum(2) + self.bias[:, None]
+        marginal, listed, _ = _posterior(logit, self.labelsets, self.lift)
+        probability = marginal.T.clip(0, 1)
+        if np.isnan(self.cut):
+            return probability, self.labelsets[listed.argmax(0)] > 0
+        return probability, _above(probability, float(self.cut), bool(self.never_empty))
 
 
 def fit(features: Floats, labels: Labels, weight: Floats) -> Stacker:
     """Fit to scores that were made without the proteins that they score."""
-    share = weight / max(weight.sum(), 1e-9)
-    centre = share @ features
-    scaled = features - centre[:, None]
-    scale = np.sqrt(share @ np.square(scaled)) + 1e-3
-    scaled /= scale[:, None]
-    weights, bias = _logistic(scaled, labels, weight)
-    logit = (scaled @ weights[:, :, None])[:, :, 0].T + bias
-
-    packed = np.packbits(labels, axis=1)
-    keys = np.ascontiguousarray(packed).view(f"V{packed.shape[1]}")[:, 0]
-    _, first, which = np.unique(keys, return_index=True, return_inverse=True)
-    counts = np.bincount(which, weight)
-    common = np.argsort(-counts, kind="stable")[:_LABELSETS]
+    share = weight / weight.sum()
+    packed = np.ascontiguousarray(np.packbits(labels, axis=1))
+    _, first, which = np.unique(
+        packed.view(f"V{packed.shape[1]}")[:, 0], return_index=True, return_inverse=True
+    )
+    frequency = np.bincount(which, share)
+    common = np.argsort(-frequency, kind="stable")[:_LABELSETS]
     labelsets = labels[first[common]].astype(np.float32)
-    observed = np.append(counts[common], max(weight.sum() - counts[common].sum(), 0))
-    lift = np.ones(len(observed), np.float32)
-    chance = _chance(logit, labelsets)
-    for _ in range(3):  # iterative proportional fitting
-        expected = (weight / (chance @ lift)) @ chance * lift
-        smoothing = _PSEUDOCOUNT * lift.clip(max=1)
-        lift *= (observed + smoothing) / (expected + smoothing)
+    model = _maximise(features, labels, weight, labelsets, frequency[common] * weight.sum())
+    if frequency[common].sum() > 0.99 and len(frequency) <= 4 * labels.shape[1]:
+        return model
 
-    probability = _joint(logit, labelsets, lift)
+    probability, _ = model.predict(features)
     never_empty = bool(share @ labels.any(1) > 0.95)
 
     def merit(cut: float) -> float:
         """Accuracy plus exact match."""
-        predicted = _decide(probability, cut, never_empty)
+        predicted = _above(probability, cut, never_empty)
         both, either = (predicted & labels).sum(1), (predicted | labels).sum(1)
-        return share @ ((both + 1e-9) / (either + 1e-9) + (both == either))
+        return float(share @ ((both + 1e-9) / (either + 1e-9) + (both == either)))
 
-    cut = np.array(max(_CUTS, key=merit))
-    return Stacker(centre, weights / scale, bias, labelsets, lift, cut, np.array(never_empty))
-
-
-def _logistic(features: Floats, labels: Labels, weight: Floats) -> tuple[Floats, Floats]:
-    """Penalised logistic regression for each label, by Newton's method."""
-    count, _, inputs = features.shape
-    penalty = np.append(np.full(inputs, _PENALTY), 0.01)
-    weights = np.zeros((count, inputs + 1), np.float32)
-    for label, w in enumerate(weights):
-        target = labels[:, label].astype(np.float32)
-        if not target.any():
-            w[-1] = -_CERTAIN
-            continue
-        design = np.hstack([features[label], np.ones((len(labels), 1), np.float32)])
-        for _ in range(_ITERATIONS):
-            p = _sigmoid(design @ w)
-            slope = (weight * (target - p)) @ design - penalty * w
-            rooted = design * np.sqrt(weight * p * (1 - p))[:, None]
-            change = np.linalg.solve(rooted.T @ rooted + np.diag(penalty), slope)
-            largest = np.abs(change).max()
-            w += change / max(1, largest / 2)  # a full step overshoots where the curve is flat
-            if largest < 0.02:
-                break
-    return weights[:, :-1], weights[:, -1]
+    return replace(model, cut=np.array(max(_CUTS, key=merit)), never_empty=np.array(never_empty))
 
 
-def _chance(logit: Floats, labelsets: Floats) -> Floats:
-    """Under independence, the probability of each labelset, then of any other."""
+def _maximise(
+    features: Floats, labels: Labels, weight: Floats, labelsets: Floats, counts: NDArray
+) -> Stacker:
+    """Penalised maximum likelihood. Labels share weights, so that rare ones learn from the rest."""
+    from scipy.optimize import minimize
+
+    (count, _, inputs), total = features.shape, weight.sum()
+    centre = weight @ features / total
+    scaled = features - centre[:, None]
+    scale = np.sqrt((weight @ np.square(scaled)).mean(0) / total) + 1e-3
+    scaled /= scale
+    target = np.ascontiguousarray(labels.T, np.float32)
+    positives = target @ weight
+    usual = np.log((positives + 1e-4) / (total - positives + 1e-4))
+    sizes = [inputs, count * inputs, count, len(labelsets)]
+    penalty = np.repeat([_SHARED_PENALTY, _OWN_PENALTY, _BIAS_PENALTY, _LIFT_PENALTY], sizes)
+    # Each parameter is searched in units of its rough curvature, which saves most iterations.
+    spread = 0.3 * positives * (1 - positives / total)
+    curvature = [np.full(inputs, spread.sum()), spread.repeat(inputs), spread, 0.3 * counts]
+    unit = 1 / np.sqrt(np.concatenate(curvature) + penalty + 1)
+
+    def unpacked(point: NDArray) -> tuple[Floats, Floats, Floats]:
+        shared, own, bias, lift = np.split((point * unit).astype(np.float32), np.cumsum(sizes)[:-1])
+        return shared + own.reshape(count, inputs), bias + usual, lift.clip(-_CERTAIN, _CERTAIN)
+
+    def loss(point: NDArray) -> tuple[float, NDArray]:
+        weights, bias, log_lift = unpacked(point)
+        logit = (scaled @ weights[:, :, None])[:, :, 0] + bias[:, None]
+        marginal, listed, log_total = _posterior(logit, labelsets, np.exp(log_lift))
+        surprise = log_total - (logit.clip(-_CERTAIN, _CERTAIN) * target).sum(0)
+        error = (marginal - target) * weight
+        own = (error[:, None] @ scaled)[:, 0]
+        slope = np.concatenate([own.sum(0), own.ravel(), error.sum(1), listed @ weight - counts])
+        value = surprise.astype(float) @ weight - counts @ log_lift
+        return value + penalty @ (point * unit) ** 2 / 2, (slope + penalty * point * unit) * unit
+
+    options = {"maxiter": _ITERATIONS, "maxcor": 20, "ftol": 1e-5}
+    found = minimize(loss, np.zeros(len(unit)), jac=True, method="L-BFGS-B", options=options)
+    weights, bias, log_lift = unpacked(found.x)
+    closed = np.array(np.nan), np.array(False)
+    return Stacker(centre, weights / scale, bias, labelsets, np.exp(log_lift), *closed)
+
+
+def _posterior(logit: Floats, labelsets: Floats, lift: Floats) -> tuple[Floats, Floats, Floats]:
+    """For labels × proteins log-odds: the probabilities of each label and of each listed labelset,
+    and the logarithm of the normalising constant."""
     logit = logit.clip(-_CERTAIN, _CERTAIN)
-    listed = np.exp((logit @ labelsets.T - np.logaddexp(0, logit).sum(1, keepdims=True)).clip(-60))
-    return np.hstack([listed, np.maximum(1 - listed.sum(1, keepdims=True), 1e-6)])
+    odds = np.exp(logit)
+    independent = np.log1p(odds).sum(0)
+    listed = np.exp((labelsets @ logit - independent).clip(-60))
+    other = np.maximum(1 - listed.sum(0), 0)
+    in_other = np.clip(odds / (1 + odds) - labelsets.T @ listed, 0, other)
+    listed *= lift[:, None]
+    total = listed.sum(0) + other
+    listed /= total
+    return labelsets.T @ listed + in_other / total, listed, independent + np.log(total)
 
 
-def _joint(logit: Floats, labelsets: Floats, lift: Floats) -> Floats:
-    """Each label's probability once every labelset is weighted by its lift."""
-    chance = _chance(logit, labelsets)
-    listed = chance[:, :-1]
-    other = (_sigmoid(logit) - listed @ labelsets).clip(0, chance[:, -1:])
-    return (((listed * lift[:-1]) @ labelsets + lift[-1] * other) / (chance @ lift)[:, None]).clip(
-        0, 1
-    )
-
-
-def _decide(probability: Floats, cut: float, never_empty: bool) -> Labels:
+def _above(probability: Floats, cut: float, never_empty: bool) -> Labels:
     predicted = probability > cut
     if never_empty:
         predicted[np.arange(len(probability)), probability.argmax(1)] = True

@@ -12,7 +12,7 @@ from protlens.errors import InputError, StoreError
 from protlens.store import artifacts, database
 from protlens.study import TABLES, Info, Study, conform, to_json
 
-_MEMORY = 300 << 20  # bytes of tables kept in a process
+_MEMORY = 600 << 20  # bytes of tables kept in a process
 
 
 def names() -> list[str]:
@@ -97,5 +97,12 @@ def _table(name: str, digest: str) -> pd.DataFrame:
         # A scan keeps the order of insertion.
         rows = connection.sql(
             f"SELECT * EXCLUDE (digest) FROM data.{name} WHERE digest = $1", params=[digest]
-        ).to_arrow_table()
-    return conform(name, rows.to_pandas(strings_to_categorical=name == "edges"))
+        ).to_arrow_reader(1 << 20)
+        batches = [_compact(batch) if name == "edges" else batch for batch in rows]
+    return conform(name, pa.Table.from_batches(batches).to_pandas() if batches else None)
+
+
+def _compact(batch: pa.RecordBatch) -> pa.RecordBatch:
+    """Text as categories, a batch at a time: a whole network as text can take gigabytes."""
+    columns = [c if pa.types.is_floating(c.type) else c.dictionary_encode() for c in batch.columns]
+    return pa.record_batch(columns, batch.schema.names)

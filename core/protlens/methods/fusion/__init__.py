@@ -52,8 +52,7 @@ class Fusion:
         for number in np.unique(best):
             stacker = Stacker(*(model[f"stacker/{number}/{f.name}"] for f in fields(Stacker)))
             mix, rows = mixes[number], np.flatnonzero(best == number)
-            probability[rows] = stacker.probability(heard.features(mix, rows))
-            predicted[rows] = stacker.decide(probability[rows])
+            probability[rows], predicted[rows] = stacker.predict(heard.features(mix, rows))
             contributions[:, rows] = heard.contributions(stacker, mix, rows)
         names = np.array([mix_name(mix) for mix in mixes])[best]
         return Calls(
@@ -91,9 +90,10 @@ class Fusion:
             model["prior"],
             {kind: ask(kind, evidence) for kind in model["kinds"]},
             near.only(
-                (their_labels.any(1) | np.append(relatives.isin(study.benchmark), False))[
-                    near.target
-                ]
+                (
+                    their_labels.any(1)
+                    | np.append(study.benchmark.get_indexer(relatives) >= 0, False)
+                )[near.target]
             ),
             their_labels,
             [ask(kind, donors)[0] for kind in opinions.LENT if kind in model["kinds"]],

@@ -12,11 +12,13 @@ from protlens.evaluation.nesting import FINAL, Nest
 from protlens.evidence import Evidence
 from protlens.features import profiles
 from protlens.features.profiles import Profiles
+from protlens.membership import among
 from protlens.methods.fusion import kernels
 from protlens.models import ridge
 from protlens.study import Study
 
 Floats = NDArray[np.float32]
+_TABLES = {"sequence": "sequences", "domains": "domains", "network": "nodes", "vectors": "vectors"}
 PENALTIES = {"sequence": 0.25, "vectors": 0.25, "domains": 1.0, "terms": 1.0, "network": 1.5}
 
 
@@ -30,15 +32,10 @@ class Design:
 
 def kinds(study: Study) -> list[str]:
     """The evidence that fusion learns from in this study."""
-    tables = {"sequence": "sequences", "domains": "domains", "network": "edges"}
-    tables["vectors"] = "vectors"
     found = [
         kind
-        for kind, table in tables.items()
-        if study.has(table)
-        and study.table("nodes" if table == "edges" else table)["accession"]
-        .isin(study.benchmark)
-        .any()
+        for kind, table in _TABLES.items()
+        if among(study.table(table)["accession"], study.benchmark).any()
     ]
     # Labels of function and location mostly come from terms, whether or not the study says so.
     return found or (["terms"] if study.has("terms") and not study.info.derived_from else [])
@@ -83,8 +80,8 @@ def fusion_expert(study: Study, kind: str, esm: str, folds: str, seed: int) -> P
     else:
         training = training & features.any(1)
         seen = np.ones((len(training), 1), bool)
-        among = kernels.among_landmarks(study, kind, esm)
-        weights = ridge.fit_kernel(features, among, study.truth, training, penalty)
+        inner = kernels.among_landmarks(study, kind, esm)
+        weights = ridge.fit_kernel(features, inner, study.truth, training, penalty)
     return {
         "scores": np.stack([features @ w for w in weights]).astype(np.float16),
         "familiarity": familiarity(features, seen).astype(np.float16),

@@ -6,11 +6,13 @@ from numpy.typing import NDArray
 
 from protlens.artifacts import Parts, artifact
 from protlens.evidence import Evidence
+from protlens.membership import among
 from protlens.models.ridge import gaussian
 from protlens.study import Study
 
 Floats = NDArray[np.float32]
 LANDMARKS = 2048
+EXACT = 3000  # up to this many proteins, all are landmarks
 # The mean squared distance that each block of features puts between two proteins.
 _SPREAD = {"topology": 0.55, "lipidation": 0.1, "composition": 0.35, "vectors": 0.7}
 _SPREAD_WITH_ESM = {"topology": 0.55, "lipidation": 0.1, "esm": 0.36}
@@ -44,8 +46,9 @@ def _blocks(
 def fusion_landmarks(study: Study, kind: str, esm: str) -> Parts:
     """The landmarks and the scaling of their features. No label is looked at."""
     having = study.table("sequences" if kind == "sequence" else kind)["accession"]
-    having = study.benchmark[study.benchmark.isin(having)]
-    sample = having[np.random.default_rng(0).permutation(len(having))[:LANDMARKS]]
+    sample = having[among(having, study.benchmark)]
+    if len(sample) > EXACT:
+        sample = sample.iloc[np.random.default_rng(0).permutation(len(sample))[:LANDMARKS]]
     _, blocks = _blocks(study, kind, Evidence(study, sample), esm)
     spread = _SPREAD_WITH_ESM if esm else _SPREAD
     features = np.hstack(list(blocks.values()))

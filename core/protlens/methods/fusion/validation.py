@@ -96,8 +96,8 @@ def fusion_validation(study: Study, esm: str, folds: str, seed: int) -> Parts:
         inner, held = hear(fits, rows), np.flatnonzero(nest.fold == fold)
         for number, mix in enumerate(mixes):
             model = _fit(inner, truth[rows], mix)
-            probability[number, held] = model.probability(outer.features(mix, held))
-            predicted[number, held] = model.decide(probability[number, held])
+            answers = model.predict(outer.features(mix, held))
+            probability[number, held], predicted[number, held] = answers
             own = held[best[held] == number]
             contributions[:, own] = outer.contributions(model, mix, own)
 
