@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from importlib.util import find_spec
 from typing import Protocol
 
 import numpy as np
@@ -56,6 +57,14 @@ def resolve(name: str) -> Method:
     from protlens.methods import published
 
     return published.parse(name)
+
+
+def names(study: Study) -> list[str]:
+    """The methods without options that the study has the evidence for, and that are installed."""
+    from protlens.methods import published
+
+    esm = study.has("sequences") and find_spec("transformers") is not None
+    return [name for name in OWN if esm or name != "fusion-esm"] + published.names(study)
 
 
 def canonical(name: str) -> str:

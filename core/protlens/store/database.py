@@ -25,6 +25,14 @@ if TYPE_CHECKING:
 Connection = duckdb.DuckDBPyConnection
 PATIENCE = 30.0  # seconds to wait for another program to close the file
 
+_OF_THE_FILE = (
+    OSError,
+    duckdb.IOException,
+    duckdb.FatalException,
+    duckdb.SerializationException,
+    duckdb.TransactionException,
+)
+
 _checked: set[tuple[Path, int]] = set()
 
 
@@ -162,14 +170,10 @@ def _transaction(file: Path) -> Iterator[Connection]:
 def _plain_errors() -> Iterator[None]:
     try:
         yield
-    except (
-        OSError,
-        duckdb.IOException,
-        duckdb.FatalException,
-        duckdb.SerializationException,
-        duckdb.TransactionException,
-    ) as error:
-        cause = str(error).splitlines()[0]
+    except (OSError, duckdb.Error) as error:
+        cause = str(error).partition("\n")[0]
+        if not isinstance(error, _OF_THE_FILE) and "Corrupt" not in cause:
+            raise
         if any(sign in cause for sign in ("No space left", "quota", "File too large")):
             remedy = "The disk is full. Free some space and try again; finished work is kept."
         elif isinstance(error, OSError) or "Permission denied" in cause:

@@ -1,0 +1,139 @@
+"""One prediction on a page: the call, how far to trust it, and why."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+import streamlit as st
+
+from pages.ui import display, work
+from pages.ui.markup import text
+from protlens import methods
+from protlens.features.descriptors import SEGMENT_HYDROPATHY, WINDOW
+from protlens.figures import reasons
+from protlens.prediction.explanation import Explanation
+from protlens.prediction.predictor import Prediction, Predictor, prepare
+from protlens.study import Study, digest
+
+_COLOURS = {"high": "green", "medium": "orange", "low": "red"}
+_TOP = 8  # labels drawn, unless more are called
+
+
+def predictor(study: Study, method: str = methods.DEFAULT) -> Predictor:
+    """The study's predictor. The page stops here, showing progress, until it is trained."""
+    work.need(prepare, study, title="Training the predictor", method=method)
+    return _shared(study, digest([study.name, study.digests]), method)
+
+
+@st.cache_resource(max_entries=6, show_spinner=False)
+def _shared(_study: Study, content: str, method: str) -> Predictor:
+    """One for all sessions. It holds indexes of the study, and nothing of a query."""
+    return Predictor(_study, method)
+
+
+def badges(labels: Iterable[str], colour: str) -> str:
+    return " ".join(f":{colour}-badge[{text(label)}]" for label in labels)
+
+
+def verdict(prediction: Prediction) -> None:
+    """The labels, the record of such calls, and whatever the reader must know of this one."""
+    if prediction.probability is None:
+        st.warning(text(" ".join(prediction.notes)), icon=":material/block:")
+        return
+    level = prediction.confidence
+    st.markdown(
+        f"**Predicted** &nbsp; {badges(prediction.labels, 'blue') or 'None of the labels'} &nbsp; "
+        f":{_COLOURS.get(level, 'gray')}[**{level.capitalize()} confidence**]"
+    )
+    account = f"From {prediction.evidence}."
+    if record := prediction.reliability:
+        account += (
+            f" In cross-validation, {record.exact_match:.0%} of {record.proteins:,} such calls "
+            "were exactly right"
+        )
+        partly = record.accuracy - record.exact_match > 0.02
+        account += f", and their mean accuracy was {record.accuracy:.0%}." if partly else "."
+    if prediction.out_of_fold:
+        account += " This is a training protein, so the call is from a model that left it out."
+    st.caption(account)
+    if prediction.notes:
+        st.info(text(" ".join(prediction.notes)), icon=":material/info:")
+
+
+def show(study: Study, predictor: Predictor, prediction: Prediction) -> None:
+    verdict(prediction)
+    details(study, predictor, prediction)
+
+
+def details(study: Study, predictor: Predictor, prediction: Prediction) -> None:
+    if prediction.probability is None:
+        return
+    why = predictor.explain(prediction)
+    probability = pd.Series(prediction.probability, study.label_names).sort_values(ascending=False)
+    left, right = st.columns(2)
+    with left.card("Probabilities", icon=":material/bar_chart:"):
+        drawn = probability.head(max(_TOP, len(prediction.labels) + 2))
+        display.chart(reasons.probabilities(drawn, prediction.labels), "Each label's probability")
+        rows = probability.rename_axis("label").reset_index(name="probability")
+        display.download(rows, "probabilities", f"Download all {len(rows)}")
+    with right.card("Why", icon=":material/psychology:"):
+        _evidence(study, why, probability.index.tolist())
+    if len(why.hydropathy):
+        with st.card("Hydropathy", icon=":material/water_drop:"):
+            _hydropathy(why)
+    left, right = st.columns(2)
+    with left.card("Nearest annotated proteins", icon=":material/compare_arrows:"):
+        empty = "No annotated protein of this study has a similar sequence."
+        display.table(
+            why.homologues, "homologues", study=study.name, empty=empty, height=_fit(why.homologues)
+        )
+    with right.card("Labelled network neighbours", icon=":material/hub:"):
+        display.table(
+            why.neighbours.drop(columns="weight"),
+            "neighbours",
+            study=study.name,
+            empty="It has none in this study's network.",
+            height=_fit(why.neighbours),
+        )
+
+
+def _fit(rows: pd.DataFrame) -> int | str:
+    return 220 if len(rows) > 5 else "auto"
+
+
+def _evidence(study: Study, why: Explanation, labels: list[str]) -> None:
+    label = labels[0]
+    if why.contributions.empty:
+        st.caption("This method does not split its answer by evidence. Fusion does.")
+    else:
+        label = st.selectbox("Label to explain", labels, label_visibility="collapsed")
+        figure = reasons.contributions(why.contributions[label])
+        display.chart(figure, "What each kind of evidence adds to this label")
+    if len(why.domains):
+        rows = why.domains[["name", "domain"]]
+        if len(why.domain_effects):
+            rows = rows.join(why.domain_effects[label].rename("effect"), "domain")
+            rows = rows.sort_values("effect", key=abs, ascending=False)
+        effect = st.column_config.NumberColumn(
+            "Effect", format="%+.2f", help="Its share of what the domains say for this label."
+        )
+        display.table(
+            rows,
+            "domains-used",
+            study=study.name,
+            headers={"name": "Borrowed domain" if why.domains["borrowed"].all() else "Domain name"},
+            columns={"effect": effect},
+            height=_fit(rows),
+        )
+
+
+def _hydropathy(why: Explanation) -> None:
+    figure = reasons.hydropathy(why.hydropathy, why.segments, SEGMENT_HYDROPATHY)
+    display.chart(figure, "Hydropathy along the chain")
+    places = ", ".join(f"{first}–{last}" for first, last in why.segments)
+    found = (
+        f"Likely membrane segments are shaded: {places}. One at the start may be a signal peptide, "
+        "and one at the very end a GPI signal."
+        if places
+        else "No stretch is hydrophobic enough to be a likely membrane segment."
+    )
+    st.caption(f"Kyte-Doolittle, over {WINDOW} residues. {found}")
