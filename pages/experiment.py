@@ -71,6 +71,7 @@ with features:
         settings["features"],
         LABELS.__getitem__,
         f"{study.name}-features",
+        wrap=True,
     )
     field("domain_dimensions", "Domain dimensions", step=50)
     field("network_dimensions", "Network dimensions", step=50)

@@ -9,7 +9,7 @@ from protlens.reproduce import conclusions as verdicts
 from protlens.reproduce.report import Exhibit, Report
 from protlens.study import Study
 
-NAMES = {"mouse": "Mouse protein function", "membrane": "Membrane protein types"}
+NAMES = {"mouse": "The mouse paper", "membrane": "The membrane paper"}
 BADGES = {verdicts.HOLDS: "green", verdicts.FAILS: "red", verdicts.CLOSE: "orange"}
 
 
@@ -66,15 +66,10 @@ def show(exhibit: Exhibit, paper: str) -> None:
 
 ui.public()
 with st.container(horizontal=True, vertical_alignment="bottom"):
+    papers = [name.capitalize() for name in NAMES]
     paper = st.segmented_control(
-        "Paper",
-        list(NAMES),
-        default="mouse",
-        required=True,
-        format_func=NAMES.__getitem__,
-        key="paper",
-        bind="query-params",
-    )
+        "Paper", papers, default=papers[0], required=True, key="paper", bind="query-params"
+    ).lower()
     protocol, offered = reproduce.find(paper), navigation.choices()
     names = sorted(offered, key=lambda name: name != protocol.STUDY)
     chosen = st.selectbox("On the study", names, key=f"{paper}-on", bind="query-params", width=220)

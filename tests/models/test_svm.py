@@ -56,6 +56,6 @@ def test_a_prefixs_gram_matrix_is_right_whichever_came_before():
 
 
 def test_refuses_more_proteins_than_a_gram_matrix_should_hold(monkeypatch):
-    monkeypatch.setattr(svm, "MAX_PROTEINS", 100)
+    monkeypatch.setattr(svm, "MAX_GRAM_ROWS", 100)
     with pytest.raises(InputError, match="at most 100 proteins"):
         SVM().fit(*problem())

@@ -1,5 +1,6 @@
 import pandas as pd
 import pytest
+from tests.pages.test_pages import open_page, said
 from tests.synthetic import small_study, small_tables
 from typer.testing import CliRunner
 
@@ -17,15 +18,25 @@ ONE_HOT = curves.Ranked(FeatureSet(("domain-onehot",)))
 QUICK = Classifier(k=3, m=2, trees=3)
 
 
+@pytest.fixture
+def quick(monkeypatch):
+    """Both protocols with the least search that still has every part."""
+    monkeypatch.setenv("PROTLENS_WARM_UP", "0")
+    for full in (False, True):
+        monkeypatch.setitem(membrane.GRIDS, full, TINY)
+        monkeypatch.setitem(membrane.REPEATS, full, 2)
+    monkeypatch.setattr(mouse, "Classifier", lambda **given: Classifier(**given, m=2, trees=3))
+    monkeypatch.setattr("protlens.selection.ifs._COARSE", 2)
+    monkeypatch.setattr("protlens.selection.ifs._REFINEMENTS", 0)
+
+
 def files(folder, *arguments):
     result = CliRunner().invoke(cli, ["reproduce", *arguments, "--study", "small", "--out", folder])
     assert result.exit_code == 0, result.exception
     return {path.stem: pd.read_csv(path) for path in folder.glob("*.csv")}, result
 
 
-def test_the_membrane_paper_on_another_study(study, tmp_path, monkeypatch):
-    monkeypatch.setitem(membrane.GRIDS, True, TINY)
-    monkeypatch.setitem(membrane.REPEATS, True, 2)
+def test_the_membrane_paper_on_another_study(study, tmp_path, quick):
     assert [e.number for e in membrane.report(study, True).exhibits] == ["Table 1", "Figure 1"]
     tables, result = files(tmp_path / "out", "membrane", "--full")
     assert "24 cross-validations remain" in result.stderr
@@ -42,12 +53,12 @@ def test_the_membrane_paper_on_another_study(study, tmp_path, monkeypatch):
     assert (tmp_path / "out" / "report.html").read_text().count('class="plotly-graph-div"') == 3
     with stored_only():
         reproduce.run(study, "membrane", full=True)
+    page = open_page("papers", paper="Membrane", full="true", **{"membrane-on": "small"})
+    assert (len(page.dataframe), len(page.get("plotly_chart")), len(page.error)) == (6, 3, 0)
+    assert tables["conclusions"]["evidence"][0] in said(page)
 
 
-def test_the_mouse_paper_on_another_study(study, tmp_path, monkeypatch):
-    monkeypatch.setattr(mouse, "Classifier", lambda **given: Classifier(**given, m=2, trees=3))
-    monkeypatch.setattr("protlens.selection.ifs._COARSE", 2)
-    monkeypatch.setattr("protlens.selection.ifs._REFINEMENTS", 0)
+def test_the_mouse_paper_on_another_study(study, tmp_path, quick):
     tables, result = files(tmp_path / "out", "mouse")
     numbers = [f"table-{n}" for n in (1, 2, 3)] + [f"figure-{n}" for n in (1, 3, 4, 5, 6, 7)]
     assert set(tables) == {*numbers, "conclusions"}
@@ -89,6 +100,17 @@ def test_a_study_without_the_evidence_is_told_so():
         reproduce.run(small_study(domains=None, edges=None, terms=None), "mouse")
     differences = membrane.report(small_study(edges=None), False).differences
     assert differences[-1] == "Left out, as the study lacks the evidence: Mashup."
+
+
+@pytest.mark.parametrize("paper", reproduce.PAPERS)
+def test_a_study_with_domains_alone_and_too_large_for_svms(paper, quick, monkeypatch):
+    monkeypatch.setattr("protlens.reproduce.report.MAX_GRAM_ROWS", 100)
+    study = small_study(edges=None, terms=None)
+    reproduce.run(study, paper)
+    made = reproduce.find(paper).report(study, False)
+    assert made.complete
+    assert made.differences[-1] == "SVMs are left out: they take at most 100 proteins."
+    assert conclusions.UNTESTED in set(made.conclusions["verdict"])
 
 
 @pytest.mark.parametrize(

@@ -23,9 +23,9 @@ if TYPE_CHECKING:
 
 def defaults(study: Study) -> dict[str, Any]:
     """Every option's value under ``paper``: the study's preset, or else the mouse paper's."""
-    available = representation.available(study)
-    usual = [name for name in ("domain-word2vec", "network") if name in available]
-    features = usual or [name for name in ("vectors", "term-word2vec") if name in available][:1]
+    usual = {"domain-word2vec": "domains", "network": "edges"}
+    features = [name for name, table in usual.items() if study.has(table)]
+    features = features or representation.available(study)[-1:]
     preset = {"features": features, "k": default_k(study), **study.info.paper_preset}
     settings = asdict(FeatureSet(())) | asdict(Selection()) | asdict(Classifier()) | preset
     return settings | {"features": tuple(settings["features"])}

@@ -15,6 +15,7 @@ from scipy import sparse
 
 T = TypeVar("T")
 Rows = NDArray[np.integer]
+MAX_GRAM_ROWS = 20_000  # an SVM holds two Gram matrices, which at this size take 3.2 GB
 _SPARSE = 0.1  # the share of non-zero values below which sparse code is the faster
 
 

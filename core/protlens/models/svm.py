@@ -10,9 +10,8 @@ from protlens.errors import InputError
 from protlens.models import smo
 from protlens.models.base import Answers, BaseClassifier
 from protlens.models.lanes import WIDTH
-from protlens.models.matrix import Matrix, Rows, batches, dense, spread
+from protlens.models.matrix import MAX_GRAM_ROWS, Matrix, Rows, batches, dense, spread
 
-MAX_PROTEINS = 20_000  # two Gram matrices of this size take 3.2 GB
 _BLOCK = 128  # features whose products are added to a shorter prefix's at a time
 Floats = NDArray[np.float32]
 
@@ -57,9 +56,9 @@ class SVM(BaseClassifier):
         self.converged_ = bool(converged.all())
 
     def _gram(self, matrix: Matrix) -> Floats:
-        if len(matrix) > MAX_PROTEINS:
+        if len(matrix) > MAX_GRAM_ROWS:
             raise InputError(
-                f"An SVM takes at most {MAX_PROTEINS:,} proteins, not {len(matrix):,}. "
+                f"An SVM takes at most {MAX_GRAM_ROWS:,} proteins, not {len(matrix):,}. "
                 "Choose a forest, or fusion."
             )
 

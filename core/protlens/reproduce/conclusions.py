@@ -17,7 +17,7 @@ Margins = Mapping[str, float]  # a comparison in words -> how far it favours the
 def judge(claim: str, margins: Margins, tie: float = TIE) -> dict[str, str]:
     """A claim holds if every comparison favours it by more than chance would."""
     if not margins:
-        return {"claim": claim, "verdict": UNTESTED, "evidence": "The study lacks the evidence."}
+        return {"claim": claim, "verdict": UNTESTED, "evidence": "What it needs is left out."}
     weakest = min(margins, key=margins.__getitem__)
     margin = margins[weakest]
     verdict = HOLDS if margin > tie else FAILS if margin < -tie else CLOSE
@@ -56,7 +56,9 @@ def of_mouse(
             }
         )
 
-    forest = {_metric(m): (own["forest", m], own["svm-poly", m]) for m in chosen}
+    forest = {
+        _metric(m): (own["forest", m], own[base, m]) for base, m in own.index if base != "forest"
+    }
     few = {
         f"{sum(n.values())} of {total} features, by {_metric(m)}": 0.2 - sum(n.values()) / total
         for m, n in chosen.items()

@@ -11,10 +11,10 @@ from protlens.experiments.settings import BASES, SCHEMES
 from protlens.features.terms import usable_terms
 from protlens.reproduce import charts, conclusions, quoted
 from protlens.reproduce.quoted import FEATURES, WORD2VEC
-from protlens.reproduce.report import Exhibit, Report, Step, left_out, possible
+from protlens.reproduce.report import Exhibit, Report, Step, bases, left_out, possible
 from protlens.study import COMBINED, Study
 
-TITLE = "iMPT-FDNPL: membrane protein types from domains and natural language processing"
+TITLE = "The iMPT-FDNPL paper, on the types of human membrane proteins"
 STUDY = "impt"
 SCORES = ["exact_match", "accuracy", "hamming_loss", "integrated_score"]
 _TREES = (100, 200, 300, 400, 500)
@@ -38,12 +38,14 @@ def _features(study: Study) -> list[str]:
 
 
 def step_count(study: Study) -> int:
-    return len(_features(study)) * (len(BASES) + 1)
+    return len(_features(study)) * (len(bases(study, BASES)) + 1)
 
 
 def steps(study: Study, full: bool) -> Iterator[Step]:
     for name in _features(study):
-        searches = [Step(grid.grid_search, (name, base, GRIDS[full])) for base in BASES]
+        searches = [
+            Step(grid.grid_search, (name, base, GRIDS[full])) for base in bases(study, BASES)
+        ]
         yield from searches
         found = [parts["cells"] for step in searches if (parts := step.stored(study))]
         if len(found) == len(searches):
@@ -54,7 +56,7 @@ def steps(study: Study, full: bool) -> Iterator[Step]:
 def workload(study: Study) -> list[Any]:
     """Without the repeats, which are a hundredth of the work."""
     groups: dict[Any, list[Any]] = {}
-    for name, base in product(_features(study), BASES):
+    for name, base in product(_features(study), bases(study, BASES)):
         for source, cell in grid.cells(study, name, base, GRIDS[True]):
             # A power above 1 costs many times as much, so it is timed apart.
             groups.setdefault((name, base, cell.classifier.exponent), []).append((source, cell))
@@ -64,7 +66,7 @@ def workload(study: Study) -> list[Any]:
 def report(study: Study, full: bool) -> Report:
     found = [parts["cells"] for step in steps(study, full) if (parts := step.stored(study))]
     names = [FEATURES[name] for name in _features(study)]
-    made = Report(_differences(study, full) + left_out(FEATURES.values(), names))
+    made = Report(_differences(study, full) + left_out(study, FEATURES.values(), names))
     made.exhibits += [_types(study), _labels_each(study)]
     if not found:
         return made

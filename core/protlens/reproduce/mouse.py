@@ -14,7 +14,7 @@ from protlens.experiments.settings import BASES, TOLERANCE, Classifier, FeatureS
 from protlens.features import representation
 from protlens.reproduce import charts, conclusions, quoted
 from protlens.reproduce.quoted import BOTH, EMBEDDING
-from protlens.reproduce.report import Exhibit, Report, Step, left_out, possible
+from protlens.reproduce.report import Exhibit, Report, Step, bases, left_out, possible
 from protlens.selection.ifs import METRICS
 from protlens.study import Study
 
@@ -40,7 +40,7 @@ def _sources(study: Study) -> dict[str, curves.Ranked]:
 
 def _plan(study: Study, full: bool) -> dict[tuple[str, str], Step]:
     plan = {}
-    for (name, source), base in product(_sources(study).items(), _BASES):
+    for (name, source), base in product(_sources(study).items(), bases(study, _BASES)):
         tolerance = TOLERANCE if (name, base) == (EMBEDDING, "forest") else None
         arguments = (source, Classifier(base=base, k=default_k(study)), tolerance, full)
         plan[name, base] = Step(curves.ifs_curve, arguments)
@@ -68,7 +68,7 @@ def report(study: Study, full: bool) -> Report:
     ranks = {
         name: curves.feature_ranking(study, sources[name])["feature_ranks"] for name, _ in results
     }
-    made = Report(_differences(study, full) + left_out(_FIGURES, sources))
+    made = Report(_differences(study, full) + left_out(study, _FIGURES, sources))
     empty = {
         name: None
         for (name, base), parts in stored.items()
@@ -101,8 +101,8 @@ def _differences(study: Study, full: bool) -> list[str]:
     )
     return [
         f"Proteins: {len(study.benchmark):,} here, and {sum(quoted.MOUSE_PROTEINS):,} in the "
-        "paper, whose labels came from MfunGD. Scores on different labels do not compare; the order of "
-        "the methods does.",
+        "paper, whose labels came from MfunGD. Scores on different labels do not compare; "
+        "the order of the methods does.",
         f"Network: {(edges['channel'] == 'combined').sum():,} edges here. The paper had all "
         "2,849,682 of STRING 10, with scores. Its node2vec is computed here in closed form.",
         f"Domains: {study.table('domains')['domain'].nunique():,} entries here, and 16,797 there.",

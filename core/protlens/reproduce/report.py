@@ -9,6 +9,7 @@ import pandas as pd
 from protlens.artifacts import Artifact, Parts
 from protlens.errors import InputError
 from protlens.features import representation
+from protlens.models.matrix import MAX_GRAM_ROWS
 from protlens.study import Study
 
 if TYPE_CHECKING:
@@ -61,6 +62,15 @@ def possible(study: Study, representations: Mapping[str, Iterable[str]]) -> list
     )
 
 
-def left_out(wanted: Iterable[str], found: Iterable[str]) -> list[str]:
-    missing = [name for name in wanted if name not in set(found)]
-    return [f"Left out, as the study lacks the evidence: {'; '.join(missing)}."] if missing else []
+def bases(study: Study, wanted: Iterable[str]) -> list[str]:
+    """The base classifiers that can take a study of this size."""
+    return [base for base in wanted if base == "forest" or len(study.benchmark) <= MAX_GRAM_ROWS]
+
+
+def left_out(study: Study, wanted: Iterable[str], found: Iterable[str]) -> list[str]:
+    notes = []
+    if missing := [name for name in wanted if name not in set(found)]:
+        notes.append(f"Left out, as the study lacks the evidence: {'; '.join(missing)}.")
+    if len(study.benchmark) > MAX_GRAM_ROWS:
+        notes.append(f"SVMs are left out: they take at most {MAX_GRAM_ROWS:,} proteins.")
+    return notes
