@@ -23,7 +23,7 @@ class Samples:
     truth: Labels
 
 
-def splits(fold: NDArray[np.integer]) -> list[Split]:
+def splits(fold: NDArray[np.integer | np.bool_]) -> list[Split]:
     if len(names := np.unique(fold)) < 2:
         raise InputError("Cross-validation needs at least two proteins, or two families of them.")
     return [(np.flatnonzero(fold != name), np.flatnonzero(fold == name)) for name in names]

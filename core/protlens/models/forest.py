@@ -97,7 +97,7 @@ class Forest(BaseClassifier):
             votes = np.zeros((len(encoded), len(self.classes_)), np.float32)
             parts = [slice(part.start, part.stop) for part in batches(len(encoded), 1024)]
             spread(lambda part: trees.vote(encoded[part], *model, votes[part]), parts)
-        return votes.argmax(1), votes / len(self.starts_)
+        return votes.argmax(1), np.divide(votes, len(self.starts_), out=votes)
 
 
 def _joined(records: tuple[NDArray[Any], ...]) -> NDArray[Any]:

@@ -91,7 +91,7 @@ def grow(
     listed = np.full(width, -1, np.int64)
     counts, moved = np.zeros(classes, np.int64), np.zeros(classes, np.int64)
     inside = np.empty(size + 1, np.int64)
-    stack = [(0, size, 0, 0)]
+    stack: list[Any] = [(0, size, 0, 0)]
     while stack:
         start, end, slot, depth = stack.pop()
         total = 0

@@ -106,7 +106,7 @@ def between(low: Any, high: Any) -> Any:
 
 
 @inlined
-def draw(state: Any, limit: int) -> tuple[Any, int]:
+def draw(state: Any, limit: int) -> tuple[Any, Any]:
     """The next state of Knuth's MMIX generator, and from it an integer below the limit."""
     state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
     return state, np.int64(((state >> np.uint64(32)) * np.uint64(limit)) >> np.uint64(32))
@@ -186,10 +186,11 @@ def grow(
     stack = np.empty((size + 1, 4), np.int64)
     stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3] = 0, size, 0, 0
     pending = 1
-    one = np.uint64(1)
+    one: Any = np.uint64(1)  # unsigned indices spare Numba the test for negative ones
     while pending:
         pending -= 1
-        start, end = np.uint64(stack[pending, 0]), np.uint64(stack[pending, 1])
+        start: Any = np.uint64(stack[pending, 0])
+        end = np.uint64(stack[pending, 1])
         slot, depth = stack[pending, 2], stack[pending, 3]
         if klass[start] == klass[end - one]:
             attach(nodes, slot, ~klass[start])
@@ -205,7 +206,7 @@ def grow(
 
         # Of two samples, every feature that differs gives the same gain.
         wanted = 1 if end - start == 2 else tries
-        best, best_feature, best_bin, gain = np.float32(0), -1, 0, np.float32(0)
+        best, best_feature, best_bin, gain = np.float32(0), np.int64(-1), 0, np.float32(0)
         # Two features a pass, which halves the mispredicted ends of runs.
         for tried in range(0, width + _EXTRA_TRIES if depth < max_depth else 0, 2):
             if tried >= wanted:

@@ -195,7 +195,7 @@ def _curves(name: str, results: Results, ranked: int) -> Exhibit:
     note = "Optimistic: the features were ranked on the proteins that score them."
     if name in quoted.MOUSE_KEPT:
         note += f" Boruta kept {ranked:,} features; published, {quoted.MOUSE_KEPT[name]}."
-    figure = charts.ifs_curves(rows, published)  # type: ignore[arg-type]
+    figure = charts.ifs_curves(rows, published)
     return Exhibit(
         f"Figure {_FIGURES[name]}", f"IFS curves on {name.lower()} features", rows, note, figure
     )
