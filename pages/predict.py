@@ -69,9 +69,7 @@ def answer() -> list[Prediction]:
     stream = queries.read_text(source) if isinstance(source, str) else queries.read(source)
     records = list(islice(stream, LIMIT + 1))
     if len(records) > LIMIT:
-        raise InputError(
-            f"This page takes {LIMIT:,} proteins at once. `protlens predict` has no limit."
-        )
+        raise InputError(f"This page takes {LIMIT:,} proteins. For more, use `protlens predict`.")
     bar, answers = st.empty(), []
     for start in range(0, len(records), STEP):
         bar.progress(start / len(records), f"Predicting: {start:,} of {len(records):,}")

@@ -1,0 +1,37 @@
+import numpy as np
+import pytest
+from scipy.stats import bootstrap
+from sklearn.metrics import precision_recall_curve
+
+from protlens.evaluation import mixes, runs
+from protlens.store import database
+
+
+def test_a_run_its_intervals_curves_and_views(study):
+    calls = runs.calls(study, "fusion")
+    right, naive = (
+        (runs.calls(study, method).predicted == study.truth).all(1) * 1.0
+        for method in ("fusion", "prior")
+    )
+    score = runs.overall(study, "fusion").loc["exact_match"]
+    gap = runs.compare(study, "fusion", "prior").set_index("metric").loc["exact_match"]
+    for ours, sample in ((score, right), (gap, right - naive)):
+        interval = bootstrap([sample], np.mean, method="percentile", rng=0).confidence_interval
+        assert ours.tolist() == pytest.approx([sample.mean(), *interval], abs=0.02)
+
+    curve = runs.curves(study, "fusion")[0].query("label == 'label 0'")
+    precision, recall, _ = precision_recall_curve(study.truth[:, 0], calls.probability[:, 0])
+    assert set(zip(curve["recall"], curve["precision"], strict=True)) <= set(
+        zip(recall, precision, strict=True)
+    )
+
+    in_sql = database.query(
+        "SELECT avg(ok::INT) AS exact FROM (SELECT bool_and(predicted = annotated) AS ok "
+        "FROM fold_predictions WHERE method = 'fusion' GROUP BY accession)"
+    )
+    assert in_sql["exact"].item() == pytest.approx(score["value"])
+
+    record = mixes.track_record(study, "fusion")
+    assert record["mixes"]["evidence"].tolist()[:2] == ["none", "sequence"]
+    by_level = record["levels"].groupby("evidence")["proteins"].sum()
+    assert by_level.to_dict() == record["mixes"].set_index("evidence")["proteins"].to_dict()

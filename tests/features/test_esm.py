@@ -1,0 +1,46 @@
+import numpy as np
+import pytest
+
+from protlens import methods
+from protlens.features import esm, esm_cache
+from protlens.store import studies
+
+
+def test_a_long_chain_keeps_both_ends():
+    cropped = esm.crop("M" * 600 + "A" * 5000 + "C" * 600)
+    assert cropped == "M" * 511 + "C" * 511
+
+
+def test_batches_hold_every_sequence_once_within_the_budget():
+    lengths = np.random.default_rng(0).integers(1, 1022, 300).tolist()
+    groups = list(esm.batches(lengths, 4096))
+    assert sorted(row for group in groups for row in group) == list(range(300))
+    assert all(len(g) * (max(lengths[row] for row in g) + 2) <= 4096 for g in groups)
+
+
+def test_a_studys_sequences_are_embedded_once_and_a_users_never_stored(study, monkeypatch):
+    asked = []
+
+    def by_length(sequences, name):
+        asked.extend(sequences)
+        return np.array([[len(sequence), 1] for sequence in sequences], "f4")
+
+    monkeypatch.setattr(esm, "embed", by_length)
+    own, private = study.table("sequences")["sequence"][0], "MKV" * 9
+    for _ in range(2):
+        vectors = esm_cache.vectors(study, [own, private, own], "model")
+        assert vectors[:, 0].tolist() == [len(own), 27, len(own)]
+    assert asked == [private, own, private]
+    studies.delete("small")
+    esm_cache.vectors(study, [own], "model")
+    assert asked[3:] == [own]
+
+
+def test_a_batch_equals_the_library_run_on_each_sequence_alone():
+    transformers = pytest.importorskip("transformers", reason="needs the esm extra")
+    sequences = ["MKTAYIAKQRQISFVKSHFSRQLEERLGLIEVQAPILSRVGDGTQDNLSGAEK", "MUXBZJLLA"]
+    tokenizer = transformers.AutoTokenizer.from_pretrained(methods.ESM)
+    model = transformers.AutoModel.from_pretrained(methods.ESM)
+    for sequence, ours in zip(sequences, esm.embed(sequences, methods.ESM), strict=True):
+        states = model(**tokenizer(sequence, return_tensors="pt")).last_hidden_state[0, 1:-1]
+        np.testing.assert_allclose(ours[:320], states.mean(0).detach(), atol=1e-4)

@@ -1,0 +1,51 @@
+"""The built-in studies, end to end. These are the slow tests."""
+
+import pytest
+
+from protlens import bundled, catalog
+from protlens.evaluation import runs
+from protlens.formats.queries import read_text
+from protlens.prediction.predictor import Predictor
+
+pytestmark = pytest.mark.usefixtures("bundled_home")
+TYPES = {
+    "Adrb2": "multi-pass",
+    "Cd4": "single-pass type I",
+    "Tfrc": "single-pass type II",
+    "Thy1": "GPI-anchor",
+    "Vamp2": "single-pass other",
+    "Ins2": "soluble",
+}
+
+
+def ask(name, text):
+    return list(Predictor(catalog.open_study(name)).predict(read_text(text)))
+
+
+def test_mouse_sequences_get_their_membrane_types():
+    sequences = bundled.read("mouse_proteins").set_index("gene")["sequence"]
+    catalog.open_study("mouse-function")
+    answers = ask("human-membrane", "".join(f">x\n{sequences[gene]}\n" for gene in TYPES))
+    assert [answer.labels for answer in answers] == [[label] for label in TYPES.values()]
+    assert all("another species (Mus musculus)" in answer.notes[0] for answer in answers)
+
+
+def test_ids_resolve_within_the_species_or_list_their_candidates():
+    assert [a.query.accession for a in ask("mouse-function", "Trp53 p53")] == ["P02340"] * 2
+    [answer] = ask("human-membrane", "HLA-A")
+    assert (len(answer.candidates), answer.labels) == (21, [])
+
+
+def test_mouse_scores():
+    scores = runs.overall(catalog.open_study("mouse-function"), "fusion")["value"]
+    assert scores["accuracy"] >= 0.62 and scores["exact_match"] >= 0.21
+    assert scores["macro_average_precision"] >= 0.62 and scores["calibration_error"] <= 0.03
+
+
+def test_impt_scores_and_its_warning_about_haemoglobin(shared, monkeypatch):
+    monkeypatch.setenv("PROTLENS_MIRROR", str(shared / "reference"))
+    study = catalog.open_study("impt")
+    assert runs.overall(study, "fusion").loc["exact_match", "value"] >= 0.945
+    assert runs.overall(study, "fusion", "family").loc["exact_match", "value"] >= 0.92
+    [answer] = ask("impt", "HBB")
+    assert answer.confidence == "low" and answer.notes[0].startswith("Looks soluble")
