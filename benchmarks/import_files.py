@@ -36,6 +36,8 @@ def write(path: Path, table: pa.Table, separator: str = "\t", header: str = "") 
 
 def links(path: Path, rows: int, channels: dict[str, float]) -> Path:
     """Each pair in both directions, in order of the first protein, as STRING writes them."""
+    if path.exists():
+        return path
     rng = np.random.default_rng(0)
     ends = np.sort(rng.integers(PROTEINS, size=(int(rows * 0.53), 2)), axis=1)
     pairs = np.sort((ends[:, 0] * PROTEINS + ends[:, 1])[ends[:, 0] != ends[:, 1]])
@@ -76,7 +78,9 @@ def fasta(path: Path, proteins: int) -> Path:
     pool = rng.choice(letters, 1 << 22).tobytes().decode()
     lengths = np.minimum(rng.lognormal(6, 0.7, proteins).astype(int) + 30, 30_000)
     with igzip.open(path, "wt", 1) as stream:
-        for i, (start, length) in enumerate(zip(rng.integers(1 << 21, size=proteins), lengths, strict=True)):
+        for i, (start, length) in enumerate(
+            zip(rng.integers(1 << 21, size=proteins), lengths, strict=True)
+        ):
             stream.write(f">sp|Q{i:05d}|P{i}_HUMAN Protein {i} OS=Homo sapiens OX=9606 GN=G{i}\n")
             end = start + length
             stream.writelines(f"{pool[j : min(j + 60, end)]}\n" for j in range(start, end, 60))
@@ -89,7 +93,7 @@ def gaf(path: Path, rows: int) -> Path:
         stream.write("!gaf-version: 2.2\n")
         stream.writelines(
             f"UniProtKB\tQ{i // 40:05d}\tG{i // 40}\tenables\tGO:{term:07d}\tPMID:{i}\tIDA\t\tF\t"
-            f"Protein {i // 40}\tS{i // 40}|T{i // 40}\tprotein\ttaxon:9606\t20240101\tUniProt\t\t\n"
+            f"Name {i // 40}\tS{i // 40}|T{i // 40}\tprotein\ttaxon:9606\t20240101\tUniProt\t\t\n"
             for i, term in enumerate(terms)
         )
     return path

@@ -95,7 +95,9 @@ def from_services() -> None:
     with st.form("services", border=False):
         name = ask_name("fetch-name")
         left, right = st.columns(2)
-        taxon = left.number_input("NCBI taxon id", 1, value=None, placeholder="10116 is the rat")
+        taxon = left.number_input(
+            "NCBI taxon id", 1, value=None, placeholder="10116 is the rat", key="taxon"
+        )
         derive = right.selectbox("Labels", list(DERIVED), format_func=DERIVED.__getitem__)
         network = st.checkbox("STRING's network", True)
         unreviewed = st.checkbox("Unreviewed entries too")

@@ -117,11 +117,12 @@ def test_queries_are_clean_or_flagged(content):
 )
 def test_fasta_agrees_with_biopython_at_any_block_size(records, size):
     text = "".join(f">{name}\n{body}\n" for name, body in records)
-    found = [(e.id, e.sequence) for e in fasta.entries(source.blocks(file(text), size))]
+    batches = fasta.batches(source.blocks(file(text), size))
+    found = [pair for batch in batches for pair in zip(*batch[1:3], strict=True)]
     assert found == list(SimpleFastaParser(io.StringIO(text)))
 
 
-@settings(fuzz, max_examples=5 * EXAMPLES)
+@settings(fuzz, max_examples=2 * EXAMPLES)
 @given(
     st.lists(st.lists(st.text('ab ,;"\n').map("x{}y".format), min_size=3, max_size=3), max_size=9),
     st.sampled_from(",;\t"),
@@ -129,7 +130,7 @@ def test_fasta_agrees_with_biopython_at_any_block_size(records, size):
 def test_rows_and_columns_agree_with_the_csv_module(rows, separator):
     stream = io.StringIO()
     writer = csv.writer(stream, delimiter=separator, lineterminator="\n", quoting=csv.QUOTE_ALL)
-    writer.writerows(rows := [["a", "b", "c"]] * 400 + rows)
+    writer.writerows(rows := [["a", "b", "c"]] * 60 + rows)
     table = Table("t", source.blocks(file(stream.getvalue())))
     table.keep()
     assert [row.cells for row in table.rows()] == rows

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from protlens.errors import InputError
@@ -51,16 +53,17 @@ def read(file: str, blocks: Iterator[Block]) -> Contents:
     known = ~np.isnan(matrix[:, labels]).any(axis=1)
     rows = pd.DataFrame({"line": lines, "id": names})
     contents.reject(rows[~known], "a label is missing")
-    contents.add("labels", rows[known].assign(label=""))
+    found = [(row, "") for row in np.flatnonzero(known).tolist()]
     for column in labels:
         name, values, _ = attributes[column]
         values = values or ["0", "1"]
-        binary = len(values) == 2 and {"0", "1"} == set(values)
         for code, value in enumerate(values):
             if value != "0":  # a target of several values becomes a label for each
-                contents.scheme.append(name if binary else f"{name}={value}")
-                has = known & (matrix[:, column] == code)
-                contents.add("labels", rows[has].assign(label=contents.scheme[-1]))
+                label = name if sorted(values) == ["0", "1"] else f"{name}={value}"
+                contents.scheme.append(label)
+                has = np.flatnonzero(known & (matrix[:, column] == code))
+                found += [(row, label) for row in has.tolist()]
+    contents.add("labels", [(lines[row], names[row], label) for row, label in found])
     features = _features(matrix, attributes, set(labels))
     if missing := int(np.isnan(features).sum()):
         means = np.nansum(features, 0) / np.maximum((~np.isnan(features)).sum(0), 1)
@@ -130,17 +133,17 @@ def _instances(
             matrix = np.zeros((len(attributes), len(chunk.lines)), np.float32)
             matrix[numeric] = np.reshape(chunk.numbers, (len(numeric), len(chunk.lines)))
             for column, cells in zip(text, chunk.text, strict=True):
-                words = cells.to_pandas().str.strip('"')
+                words = pc.utf8_trim(cells, '"')
                 if column == string:
-                    names |= zip(chunk.lines.tolist(), words.tolist(), strict=True)
+                    names |= zip(chunk.lines.tolist(), words.to_pylist(), strict=True)
                 elif (values := attributes[column].values) is not None:
-                    codes = words.map({value: code for code, value in enumerate(values)})
-                    for row in np.flatnonzero(codes.isna() & (words != "?"))[:1]:
-                        raise table.error(
-                            chunk.lines[row],
-                            f"{quoted(words[row])} is no value of {quoted(table.header[column])}.",
-                        )
-                    matrix[column] = codes
+                    matrix[column] = pc.index_in(words, pa.array(values, pa.string())).to_numpy()
+                    for row in np.flatnonzero(np.isnan(matrix[column])):
+                        if (word := words[row].as_py()) != "?":
+                            message = (
+                                f"{quoted(word)} is no value of {quoted(table.header[column])}."
+                            )
+                            raise table.error(chunk.lines[row], message)
             lines += chunk.lines.tolist()
             parts.append(np.where(np.isinf(matrix), np.nan, matrix).T)
     if not parts:
@@ -164,12 +167,16 @@ def _dense(file: str, line: int, row: str, attributes: Sequence[Attribute]) -> s
 def _features(
     matrix: NDArray[np.float32], attributes: Sequence[Attribute], labels: set[int]
 ) -> NDArray[np.float32]:
-    columns = [np.empty((len(matrix), 0), np.float32)]
+    columns: list[int] = []
+    codes: list[int] = []  # the value that a dimension stands for, or -1 for the number itself
     for index, (_, values, numeric) in enumerate(attributes):
         if index not in labels and (numeric or values):
-            column = matrix[:, index : index + 1]
-            columns.append(column if len(values or ()) <= 2 else column == range(len(values or ())))
-    return np.concatenate(columns, axis=1, dtype=np.float32)
+            codes += range(len(values)) if values and len(values) > 2 else [-1]
+            columns += [index] * (len(codes) - len(columns))
+    features = np.ascontiguousarray(matrix[:, columns])
+    nominal = np.flatnonzero(np.array(codes) >= 0)
+    features[:, nominal] = features[:, nominal] == np.array(codes)[nominal]
+    return features
 
 
 def _quote(name: str) -> str:

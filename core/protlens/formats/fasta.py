@@ -1,8 +1,12 @@
 """FASTA, with what UniProt, NCBI and Ensembl put in a header."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from protlens.formats import limits, residues
 from protlens.formats.source import Block
@@ -11,19 +15,23 @@ _HEADER = re.compile(r"^[^\S\n]*>", re.MULTILINE)
 _RECORD = re.compile(r"^>.*\n[A-Za-z*]+$", re.MULTILINE)
 _INDENTED = re.compile(r"\n[^\S\n]+>")
 _COMMENT = re.compile(r"^[;#`].*", re.MULTILINE)
-_TAXON = re.compile(r" (?:OX|TaxID)=([0-9]{1,9})\b")
-_ORGANISM = re.compile(r" OS=(.*?)(?= [A-Z]{2}=|$)| \[([A-Z][a-z]+ [^][=]+)\]$")
-_GENE = re.compile(r" (?:GN=|gene_symbol:|\[gene=)([^\s\]]+)")
-_FIELD = re.compile(r" (?:[A-Z]{2}=|\[|pep )")
+_FIELDS = {
+    "id": r"^\s*(?P<x>\S+)",
+    "name": r"^\s*\S+\s+(?P<x>[^[=]*?)\s*(?:\b[A-Za-z]{1,5}=|\[|\bpep |$)",
+    "gene": r" (?:GN=|gene_symbol:|\[gene=)(?P<x>[^\s\]]+)",
+    "taxon": r" (?:OX|TaxID)=(?P<x>[0-9]{1,9})\b",
+    "organism": r" (?:OS=|\[)(?P<x>[A-Z][a-z]+ [^][=]*?)(?: [A-Z]{2}=|\]?\s*$)",
+}
 _ROOM = 4 * limits.RESIDUES  # characters that the longest sequence may take, layout included
 
 
-class Entry(NamedTuple):
-    line: int
-    id: str
-    description: str
-    sequence: str
-    problem: str
+class Batch(NamedTuple):
+    """Records, a list a field."""
+
+    lines: list[int]
+    headers: list[str]
+    sequences: list[str]
+    problems: dict[int, str]  # by position
 
 
 def recognises(block: Block) -> bool:
@@ -35,51 +43,40 @@ def has_records(block: Block) -> bool:
     return bool(_RECORD.search(block.text, 0, 100_000))
 
 
-def entries(blocks: Iterable[Block]) -> Iterator[Entry]:
+def batches(blocks: Iterable[Block]) -> Iterator[Batch]:
     """Every record, in order. What comes before the first header is passed over."""
     pending, line = "", 0  # the last record so far, which the next block may continue
     for block in blocks:
         text = f"\n{block.text[:-1]}"
-        if text.count(">") != text.count("\n>"):
-            text = _INDENTED.sub("\n>", text)
         continued, *records = text.split("\n>")
+        if text.count(">") > len(records):
+            continued, *records = _INDENTED.sub("\n>", text).split("\n>")
         if len(pending.partition("\n")[2]) <= _ROOM:
             pending += continued
-        at = block.line + continued.count("\n")
-        for record in records:
+        if records:
+            heights = (record.count("\n") + 1 for record in records[:-1])
+            lines = list(accumulate(heights, initial=block.line + continued.count("\n")))
             if line:
-                yield _entry(line, pending)
-            pending, line = record, at
-            at += record.count("\n") + 1
+                records, lines = [pending, *records], [line, *lines]
+            pending, line = records.pop(), lines.pop()
+            if records:
+                yield _batch(lines, records)
     if line:
-        yield _entry(line, pending)
+        yield _batch([line], [pending])
 
 
-def _entry(line: int, record: str) -> Entry:
-    header, _, body = record.partition("\n")
-    name, *description = header.replace("\xa0", " ").split(None, 1) or [""]
-    sequence, problem = residues.clean(body)
-    if problem and _COMMENT.search(body):
-        sequence, problem = residues.clean(_COMMENT.sub("", body))
-    if len(body) > _ROOM and not problem:
-        sequence, problem = "", residues.TOO_LONG
-    return Entry(line, name, "".join(description).strip(), sequence, problem)
+def _batch(lines: list[int], records: list[str]) -> Batch:
+    headers, _, bodies = zip(*[record.partition("\n") for record in records], strict=True)
+    sequences, problems = residues.clean_all(bodies)
+    for index in [index for index in problems if _COMMENT.search(bodies[index])]:
+        sequences[index], problems[index] = residues.clean(_COMMENT.sub("", bodies[index]))
+    for index in [index for index, body in enumerate(bodies) if len(body) > _ROOM]:
+        sequences[index], problems[index] = "", residues.TOO_LONG
+    return Batch(lines, list(headers), sequences, {i: why for i, why in problems.items() if why})
 
 
-def taxon(description: str) -> int | None:
-    found = _TAXON.search(f" {description}")
-    return int(found[1]) if found else None
-
-
-def organism(description: str) -> str:
-    found = _ORGANISM.search(f" {description}")
-    return found[1] or found[2] or "" if found else ""
-
-
-def gene(description: str) -> str:
-    found = _GENE.search(f" {description}")
-    return found[1] if found else ""
-
-
-def protein_name(description: str) -> str:
-    return _FIELD.split(f" {description}", 1)[0].strip()
+def fields(headers: Sequence[str], *names: str) -> list[pa.Array]:
+    """Any of id, name, gene, taxon and organism, from each header. One that it lacks is empty."""
+    text = pc.replace_substring(pa.array(headers, pa.string()), "\xa0", " ")
+    found = (pc.extract_regex(text, _FIELDS[name]) for name in names)
+    return [pc.fill_null(pc.struct_field(column, 0), "") for column in found]

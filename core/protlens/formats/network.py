@@ -84,7 +84,7 @@ def read(table: Table) -> Contents:
         links.weights[COMBINED] = _combine(list(links.weights.values()))
         contents.notes.append("The combined score is computed from the channels, as STRING does.")
     contents.links = links
-    contents.add("nodes", zip(nodes.lines, nodes.numbers, strict=True))
+    contents.add("nodes", zip(nodes.lines, nodes.names.to_pylist(), strict=True))
     return contents
 
 
@@ -154,22 +154,23 @@ class _Nodes:
 
     def __init__(self, table: Table) -> None:
         self._table = table
-        self.numbers: dict[str, int] = {}
+        self.names = pa.array([], pa.string())
         self.lines: list[int] = []
 
     def number(self, names: pa.ChunkedArray, lines: NDArray[np.int64]) -> NDArray[np.int32]:
-        encoded = pc.dictionary_encode(names).combine_chunks()
-        codes, distinct = encoded.indices.to_numpy(), encoded.dictionary.to_pylist()
-        if new := [code for code, name in enumerate(distinct) if name not in self.numbers]:
+        numbers = pc.fill_null(pc.index_in(names, self.names), -1).to_numpy().copy()
+        if len(rows := np.flatnonzero(numbers < 0)):
+            new = pc.dictionary_encode(names.take(rows)).combine_chunks()
+            codes = new.indices.to_numpy()
+            numbers[rows] = len(self.names) + codes
             # Codes are given out in rising order, so each first appears where the maximum rises.
-            first = lines[np.searchsorted(np.maximum.accumulate(codes), new)].tolist()
-            for code, line in zip(new, first, strict=True):
-                if not distinct[code]:
-                    raise self._table.error(line, "an edge needs two ids.")
-                self.numbers[distinct[code]] = len(self.lines)
-                self.lines.append(line)
+            first = np.searchsorted(np.maximum.accumulate(codes), range(len(new.dictionary)))
+            if (empty := new.dictionary.index("").as_py()) >= 0:
+                raise self._table.error(lines[rows[first[empty]]], "an edge needs two ids.")
+            self.names = pa.concat_arrays([self.names, new.dictionary])
+            self.lines += lines[rows[first]].tolist()
             if len(self.lines) > limits.PROTEINS:
                 raise InputError(
                     f"{self._table.file} has more than the limit of {limits.PROTEINS:,} nodes."
                 )
-        return np.fromiter(map(self.numbers.get, distinct), np.int32, len(distinct))[codes]
+        return numbers

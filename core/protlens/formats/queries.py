@@ -60,14 +60,17 @@ def _from_fasta(stream: Iterable[Block]) -> Iterator[Record]:
     above = first.text.partition(">")[0]
     if _starts_sequence(above.strip()):
         yield _sequence(QUERY, above, first.line)
-    for line, name, description, sequence, problem in fasta.entries(chain([first], stream)):
-        yield Record(
-            name or f"line {line}",
-            sequence,
-            taxon=fasta.taxon(description) if description else None,
-            organism=fasta.organism(description) if description else "",
-            problem=problem and f"line {line}: {problem}",
-        )
+    for lines, headers, sequences, problems in fasta.batches(chain([first], stream)):
+        fields = (field.to_pylist() for field in fasta.fields(headers, "id", "taxon", "organism"))
+        for index, (name, taxon, organism) in enumerate(zip(*fields, strict=True)):
+            yield Record(
+                name or f"line {lines[index]}",
+                sequences[index],
+                (),
+                int(taxon) if taxon else None,
+                organism,
+                f"line {lines[index]}: {problems[index]}" if index in problems else "",
+            )
 
 
 def _from_lines(stream: Iterable[Block]) -> Iterator[Record]:

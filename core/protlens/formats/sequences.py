@@ -2,41 +2,45 @@
 
 from collections.abc import Iterable
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from protlens.errors import InputError
 from protlens.formats import fasta, headings, ids, limits, residues
 from protlens.formats.contents import Contents, Problem, Rank, prevailing
 from protlens.formats.source import Block, error_at, quoted
-from protlens.formats.table import Table
+from protlens.formats.table import Table, explode
 
 
 def read_fasta(file: str, blocks: Iterable[Block]) -> Contents:
     contents = Contents(file, "FASTA")
-    rows, aliases, names, described = [], [], [], []
-    for line, token, description, sequence, problem in fasta.entries(blocks):
-        name = ids.bare(token) if "|" in token else token
-        if problem or not name:
-            contents.problems.append(Problem(line, name, problem or "the header has no id"))
-            continue
-        rows.append((line, name, sequence))
-        if "|" in token:
-            aliases += [
-                (line, name, part, Rank.OTHER) for part in token.split("|") if len(part) > 4
-            ]
-        if description:
-            described.append(description)
-            names.append((line, name, fasta.protein_name(description)))
-            if gene := fasta.gene(description):
-                aliases.append((line, name, gene, Rank.PREFERRED))
-        if len(rows) > limits.PROTEINS:
+    parts, described, count = [], [], 0
+    for batch in fasta.batches(blocks):
+        if (count := count + len(batch.lines)) > limits.PROTEINS:
             raise InputError(f"{file} has more than the limit of {limits.PROTEINS:,} proteins.")
+        fields = fasta.fields(batch.headers, "id", "name", "gene")
+        columns = [np.array(batch.lines), pa.array(batch.sequences, pa.string()), *fields]
+        rows = pa.table(columns, ["line", "sequence", "token", "name", "gene"]).to_pandas()
+        rows["id"] = [ids.bare(token) if "|" in token else token for token in fields[0].to_pylist()]
+        contents.problems += [
+            Problem(batch.lines[index], rows["id"][index], problem)
+            for index, problem in batch.problems.items()
+        ]
+        parts.append(rows.drop(index=list(batch.problems)))
+        described += batch.headers[:: len(batch.headers) // 200 + 1]
+    rows = pd.concat(parts, ignore_index=True)
     contents.add("sequences", rows)
-    contents.add("aliases", aliases)
-    contents.add("names", names)
-    spread = described[:: len(described) // 500 + 1]
-    contents.taxon = int(prevailing(map(fasta.taxon, spread)) or 0) or None
-    contents.organism = prevailing(map(fasta.organism, spread)) or ""
+    contents.add("names", rows[rows["name"] != ""])
+    genes = rows.loc[rows["gene"] != "", ["line", "id", "gene"]]
+    contents.add("aliases", genes.assign(alias=genes["gene"], rank=int(Rank.PREFERRED)))
+    # The other ids in sp|P04637|P53_HUMAN, or in gi|3298468|dbj|BAA31520.1|
+    piped = explode(rows[["line", "id"]].assign(alias=rows["token"]), "alias", r"\|")
+    piped = piped[(piped["alias"].str.len() > 4) & (piped["alias"] != piped["id"])]
+    contents.add("aliases", piped.assign(rank=int(Rank.OTHER)))
+    taxa, organisms = (field.to_pylist() for field in fasta.fields(described, "taxon", "organism"))
+    contents.taxon = int(prevailing(taxa) or 0) or None
+    contents.organism = prevailing(organisms) or ""
     _refuse_genes(contents)
     return contents
 
@@ -59,13 +63,11 @@ def read_table(table: Table) -> Contents:
 
 def add(contents: Contents, rows: pd.DataFrame) -> None:
     """Add the usable ones of ``line, id, sequence`` rows, and the others' problems."""
-    cleaned = list(map(residues.clean, rows["sequence"].tolist()))
-    rows = rows.assign(
-        sequence=[sequence for sequence, _ in cleaned], problem=[problem for _, problem in cleaned]
-    )
-    for problem, rejected in rows[rows["problem"] != ""].groupby("problem"):
-        contents.reject(rejected, str(problem))
-    contents.add("sequences", rows[rows["problem"] == ""])
+    sequences, problems = residues.clean_all(rows["sequence"].tolist())
+    lines, names = rows["line"].tolist(), rows["id"].tolist()
+    contents.problems += [Problem(lines[row], names[row], why) for row, why in problems.items()]
+    rows = rows.assign(sequence=sequences)
+    contents.add("sequences", rows[rows["sequence"] != ""])
     _refuse_genes(contents)
 
 

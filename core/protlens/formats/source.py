@@ -68,14 +68,14 @@ def blocks_of(stream: BinaryIO, file: str, size: int) -> Iterator[Block]:
     line = 1
     try:
         while text := reader.read(size):
-            if "\0" in text:
-                at = line + text.count("\n", 0, text.index("\0"))
-                raise error_at(file, at, "a NUL byte, so this is not UTF-8 text. Save it as UTF-8.")
             rest = "" if text.endswith("\n") else reader.readline(limits.LINE)
             if len(rest) == limits.LINE:
                 at = line + text.count("\n")
                 raise error_at(file, at, f"longer than the limit of {limits.LINE:,} characters.")
             text += rest if (rest or text).endswith("\n") else f"{rest}\n"
+            if "\0" in text:
+                at = line + text.count("\n", 0, text.index("\0"))
+                raise error_at(file, at, "a NUL byte, so this is not UTF-8 text. Save it as UTF-8.")
             count = text.count("\n")
             yield Block(line, count, text)
             line += count

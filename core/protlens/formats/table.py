@@ -70,7 +70,9 @@ class Table:
         filled = (line for line in lines if line.strip() and not self._comment(line))
         votes = Counter(map(self._vote, islice(filled, _SAMPLE)))
         self.separator = max("\t,; |", key=votes.__getitem__)
-        self.sample = list(islice(self._parse(self._first.line, lines), _SAMPLE))
+        wide = len(self._first.text) > 2000 * self._first.lines
+        rows = self._parse(self._first.line, lines)
+        self.sample = list(islice(rows, _TITLE + 10 if wide else _SAMPLE))
         if not self.sample:
             raise InputError(f"{file} is empty.")
         width = self.width

@@ -1,0 +1,85 @@
+"""The import page: a report first, then a save only when asked, and nothing for visitors."""
+
+from pathlib import Path
+
+import pytest
+from streamlit.testing.v1 import AppTest
+from tests.importing import files
+from tests.sources import services
+
+from protlens.importing import archive
+from protlens.store import studies
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def page(monkeypatch):
+    monkeypatch.setenv("PROTLENS_WARM_UP", "0")
+    monkeypatch.chdir(ROOT)
+    app = AppTest.from_file(str(ROOT / "pages" / "import.py"), default_timeout=60)
+    app.session_state["has_menu"] = True
+    return app
+
+
+def press(page, label):
+    next(button for button in page.button if button.label == label).click().run()
+    assert not page.exception
+
+
+def check_files(page, tmp_path, name):
+    files.write(tmp_path)
+    page.text_input("files-name").set_value(name)
+    for role in ("labels", "sequences"):
+        upload = (f"{role}.txt", (tmp_path / f"{role}.txt").read_bytes(), "text/plain")
+        page.file_uploader(role).set_value(upload if role == "labels" else [upload])
+    press(page, "Check the files")
+
+
+def test_the_report_comes_before_the_save(page, tmp_path):
+    check_files(page.run(), tmp_path, "mine")
+    assert any("60 are labelled" in text.value for text in page.markdown)
+    assert studies.names() == []
+    page.button("import-discard").click().run()
+    assert "import" not in page.session_state
+
+
+def test_a_study_is_replaced_only_when_ticked(page, study, tmp_path, monkeypatch):
+    monkeypatch.setattr("pages.ui.link", lambda *_, **__: None)
+    check_files(page.run(), tmp_path, "small")
+    assert page.button("import-save").disabled
+    page.checkbox("import-replace").check().run()
+    page.button("import-save").click().run()
+    assert len(studies.load("small").benchmark) == 60
+
+
+def test_a_refusal_is_a_message(page, tmp_path):
+    check_files(page.run(), tmp_path, "impt")
+    assert "built" in page.error[0].value
+
+
+def test_fetch_restore_and_delete(page, study, monkeypatch):
+    monkeypatch.setattr("pages.ui.link", lambda *_, **__: None)
+    with services.serving(monkeypatch):
+        page.run().text_input("fetch-name").set_value("yeast")
+        page.number_input("taxon").set_value(services.TAXON)
+        press(page, "Download and check")
+    assert any("1,100 are labelled" in text.value for text in page.markdown)
+    page.text_input("archive-name").set_value("copy")
+    page.file_uploader("archive-file").set_value(
+        ("a.zip", archive.content(study), "application/zip")
+    )
+    press(page, "Check the archive")
+    page.button("restore-save").click().run()
+    page.selectbox("stored").select("small").run()
+    page.checkbox("sure-small").check().run()
+    press(page, "Delete")
+    assert studies.names() == ["copy"]
+    assert studies.load("copy").digests == study.digests
+
+
+def test_visitors_get_none_of_it(page, study, monkeypatch):
+    monkeypatch.setattr("pages.ui.public", lambda: True)
+    page.run()
+    assert "Visitors cannot" in page.info[0].value
+    assert not [*page.button, *page.file_uploader]
