@@ -37,7 +37,7 @@ with st.form("query", border=False):
         "Sequences, accessions, gene names or InterPro ids",
         key="typed",
         height=130,
-        placeholder=">my protein\nMGQPGNGSAFLLAPNRSHAPDHDVTQQRDEVWVVGMGIVMSLIVLAIVFGNVLVITAIAKFERLQ…",
+        placeholder=">my protein\nMGQPGNGSAFLLAPNRSHAPDHDVTQQRDEVWVVGMGIVMSLIVLAIVFGNVLV…",
     )
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.form_submit_button("Predict", type="primary", icon=":material/biotech:", on_click=submit)

@@ -10,7 +10,11 @@ from numpy.typing import NDArray
 from protlens.figures import palette
 from protlens.figures.axes import ROW, named_rows
 
-_SOURCES = {"borrowed": "Borrowed from a homologue", "homologues": "Homologues' labels"}
+_SOURCES = {
+    "borrowed": "Borrowed from a homologue",
+    "homologues": "Homologues' labels",
+    "joint": "The kinds in combination",
+}
 
 
 def probabilities(probability: pd.Series, called: Collection[str]) -> go.Figure:

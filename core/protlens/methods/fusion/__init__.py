@@ -77,18 +77,22 @@ class Fusion:
         return pd.DataFrame(rows @ weights / length, ids, study.label_names)
 
     def _hear(self, study: Study, model: Parts, evidence: Evidence) -> opinions.Opinions:
-        def ask(kind: str, about: Evidence) -> tuple[NDArray, NDArray, NDArray]:
-            proteins = experts.design(study, kind, about, self.esm if kind == "sequence" else "")
-            [familiarity] = experts.familiarity(proteins.features, model[f"{kind}/seen"][None])
-            return proteins.features @ model[f"{kind}/weights"], familiarity, proteins.amount
+        def ask(names: list[str], about: Evidence) -> dict[str, tuple[NDArray, NDArray, NDArray]]:
+            said, seen = {}, experts.designs(study, names, about, self.esm)
+            for name in names:
+                features = seen[name].features
+                [familiarity] = experts.familiarity(features, model[f"{name}/seen"][None])
+                said[name] = features @ model[f"{name}/weights"], familiarity, seen[name].amount
+            return said
 
         targets, relatives = pd.factorize(evidence.hits["accession"])
         their_labels = study.label_matrix([*relatives, ""])
         near = Neighbours.of(evidence.hits.assign(target=targets), len(evidence))
         donors = Evidence(study, evidence.donors)
+        lent = [kind for kind in opinions.LENT if kind in model["kinds"]]
         return opinions.gather(
             model["prior"],
-            {kind: ask(kind, evidence) for kind in model["kinds"]},
+            ask(model["experts"], evidence),
             near.only(
                 (
                     their_labels.any(1)
@@ -96,7 +100,7 @@ class Fusion:
                 )[near.target]
             ),
             their_labels,
-            [ask(kind, donors)[0] for kind in opinions.LENT if kind in model["kinds"]],
+            [scores for scores, _, _ in ask(lent, donors).values()],
             near.donor()[1]
             * [bool(d or n) for d, n in zip(donors.domains, donors.nodes, strict=True)],
         )

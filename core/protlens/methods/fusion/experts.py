@@ -14,12 +14,15 @@ from protlens.features import profiles
 from protlens.features.profiles import Profiles
 from protlens.membership import among
 from protlens.methods.fusion import kernels
+from protlens.methods.fusion.opinions import JOINT, LENT
 from protlens.models import ridge
 from protlens.study import Study
 
 Floats = NDArray[np.float32]
 _TABLES = {"sequence": "sequences", "domains": "domains", "network": "nodes", "vectors": "vectors"}
-PENALTIES = {"sequence": 0.25, "vectors": 0.25, "domains": 1.0, "terms": 1.0, "network": 1.5}
+_PENALTIES = {"sequence": 0.25, "vectors": 0.25, "domains": 1.0, "terms": 1.0, "network": 1.5}
+_PENALTIES[JOINT] = 0.15
+_SHARES = {"domains": 0.15, "network": 0.03}  # of the joint kernel, beside the sequence's 1
 
 
 @dataclass(frozen=True)
@@ -41,8 +44,29 @@ def kinds(study: Study) -> list[str]:
     return found or (["terms"] if study.has("terms") and not study.info.derived_from else [])
 
 
-def design(study: Study, kind: str, evidence: Evidence, esm: str) -> Design:
+def names(study: Study) -> list[str]:
+    """An expert for each kind, and a joint one where its kernel needs no low-rank form."""
+    found = kinds(study)
+    joint = "sequence" in found and set(found) & set(LENT) and len(study.benchmark) <= kernels.EXACT
+    return [*found, JOINT] if joint else found
+
+
+def designs(study: Study, wanted: list[str], evidence: Evidence, esm: str) -> dict[str, Design]:
     """``esm`` names the language model, and is empty for none."""
+    parts = [kind for kind in kinds(study) if kind in _SHARES] if JOINT in wanted else []
+    needed = {*wanted, *parts, *(["sequence"] if parts else [])} - {JOINT}
+    found = {kind: _design(study, kind, evidence, esm) for kind in needed}
+    if parts:
+        landmarks = Evidence(study, kernels.fusion_landmarks(study, "sequence", esm)["accessions"])
+        kernel = found["sequence"].features.copy()
+        for kind in parts:
+            theirs = _design(study, kind, landmarks, esm).features
+            kernel += _SHARES[kind] * (found[kind].features @ theirs.T).toarray()
+        found[JOINT] = Design(kernel, found["sequence"].amount)
+    return found
+
+
+def _design(study: Study, kind: str, evidence: Evidence, esm: str) -> Design:
     if kind == "network":
         parts = profiles.node_profiles(study)
         nodes = Profiles.of(parts)
@@ -55,7 +79,7 @@ def design(study: Study, kind: str, evidence: Evidence, esm: str) -> Design:
         return Design(
             known.sum(bags), np.log1p(profiles.incidence(bags, known.ids).sum(1).clip(0, 5))
         )
-    kernel = kernels.to_landmarks(study, kind, evidence, esm)
+    kernel = kernels.to_landmarks(study, kind, evidence, esm if kind == "sequence" else "")
     lengths = [len(s) for s in evidence.sequences] if kind == "sequence" else [0] * len(evidence)
     return Design(kernel, np.log1p(np.array(lengths, np.float32)))
 
@@ -71,8 +95,8 @@ def familiarity(features: Floats | sparse.csr_array, seen: NDArray[np.bool_]) ->
 def fusion_expert(study: Study, kind: str, esm: str, folds: str, seed: int) -> Parts:
     """Every benchmark protein's scores under every fit of the nest, and the final weights."""
     training = Nest(folding.assign(study, folds, seed)).training
-    proteins = design(study, kind, Evidence(study, study.benchmark), esm)
-    features, penalty = proteins.features, PENALTIES[kind]
+    proteins = designs(study, [kind], Evidence(study, study.benchmark), esm)[kind]
+    features, penalty = proteins.features, _PENALTIES[kind]
     if sparse.issparse(features):
         training = training & (features.count_nonzero(1) > 0)
         seen = (features.T @ training.T.astype(np.float32)).T > 0
@@ -80,7 +104,8 @@ def fusion_expert(study: Study, kind: str, esm: str, folds: str, seed: int) -> P
     else:
         training = training & features.any(1)
         seen = np.ones((len(training), 1), bool)
-        inner = kernels.among_landmarks(study, kind, esm)
+        landmarks = kernels.fusion_landmarks(study, "sequence" if kind == JOINT else kind, esm)
+        inner = features[study.benchmark.get_indexer(landmarks["accessions"])]
         weights = ridge.fit_kernel(features, inner, study.truth, training, penalty)
     return {
         "scores": np.stack([features @ w for w in weights]).astype(np.float16),

@@ -58,16 +58,11 @@ def fusion_landmarks(study: Study, kind: str, esm: str) -> Parts:
         "scale": features.std(0) + 1e-6,
         "weight": np.sqrt(np.concatenate(weight), dtype=np.float32),
     }
-    return scaling | {"points": _scaled(features, scaling)}
+    return scaling | {"points": _scaled(features, scaling), "accessions": sample.tolist()}
 
 
 def _scaled(features: Floats, scaling: Parts) -> Floats:
     return ((features - scaling["centre"]) / scaling["scale"]).clip(-5, 5) * scaling["weight"]
-
-
-def among_landmarks(study: Study, kind: str, esm: str) -> Floats:
-    points = fusion_landmarks(study, kind, esm)["points"]
-    return gaussian(points, points)
 
 
 def to_landmarks(study: Study, kind: str, evidence: Evidence, esm: str) -> Floats:

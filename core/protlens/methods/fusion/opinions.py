@@ -12,6 +12,7 @@ from protlens.models.stacker import Stacker
 Floats = NDArray[np.float32]
 Mix = tuple[str, ...]
 BORROWED = "borrowed"  # a close homologue's domains and place in the network
+JOINT = "joint"  # the expert that sees sequence, domains and network at once
 LENT = ("domains", "network")
 
 
@@ -34,7 +35,8 @@ class Opinions:
     present: dict[str, NDArray[np.bool_]]
 
     def sources(self, mix: Mix) -> list[str]:
-        return [s for s in self.inputs if ("sequence" if s == "homologues" else s) in mix]
+        needs = {"homologues": {"sequence"}, JOINT: {"sequence", *LENT} & set(self.inputs)}
+        return [source for source in self.inputs if needs.get(source, {source}) <= set(mix)]
 
     def features(self, mix: Mix, rows: NDArray[np.intp] | slice = slice(None)) -> Floats:
         none = next(iter(self.inputs.values()))[:, rows, :0]

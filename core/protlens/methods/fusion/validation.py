@@ -16,7 +16,7 @@ from protlens.evaluation.nesting import FINAL, Nest
 from protlens.homology.families import homologues
 from protlens.homology.neighbours import Neighbours
 from protlens.methods.fusion import experts, opinions
-from protlens.methods.fusion.opinions import LENT, Mix, Opinions
+from protlens.methods.fusion.opinions import JOINT, LENT, Mix, Opinions
 from protlens.models import stacker
 from protlens.progress import step, track
 from protlens.study import Study
@@ -26,7 +26,9 @@ _OTHERS = 0.1  # the weight of proteins that lack some of a mix, which steady a 
 
 
 def expert(study: Study, kind: str, esm: str, folds: str = "random", seed: int = 0) -> Parts:
-    return experts.fusion_expert(study, kind, esm if kind == "sequence" else "", folds, seed)
+    return experts.fusion_expert(
+        study, kind, esm if kind in ("sequence", JOINT) else "", folds, seed
+    )
 
 
 def _fit(heard: Opinions, truth: NDArray[np.bool_], mix: Mix) -> stacker.Stacker:
@@ -64,7 +66,7 @@ def fusion_validation(study: Study, esm: str, folds: str, seed: int) -> Parts:
     with step("Fitting", 0.45, 0.85):
         fitted = {
             kind: expert(study, kind, esm, folds, seed)
-            for kind in track(kinds, "Learning from each kind of evidence")
+            for kind in track(experts.names(study), "Learning from each kind of evidence")
         }
     counts = nest.training.sum(1, keepdims=True).clip(1)
     priors = (nest.training @ truth.astype(np.float32) / counts).astype(np.float32)
@@ -126,7 +128,8 @@ def fusion_model(study: Study, esm: str) -> Parts:
     validation = fusion_validation(study, esm, "random", 0)
     parts = {name: part for name, part in validation.items() if name.startswith("stacker/")}
     parts |= {"kinds": experts.kinds(study), "prior": study.truth.mean(0, dtype=np.float32)}
-    for kind in parts["kinds"]:
+    parts["experts"] = experts.names(study)
+    for kind in parts["experts"]:
         fitted = expert(study, kind, esm)
         parts |= {f"{kind}/weights": fitted["weights"][FINAL], f"{kind}/seen": fitted["seen"]}
     return parts
