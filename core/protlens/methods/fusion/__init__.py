@@ -90,17 +90,13 @@ class Fusion:
         near = Neighbours.of(evidence.hits.assign(target=targets), len(evidence))
         donors = Evidence(study, evidence.donors)
         lent = [kind for kind in opinions.LENT if kind in model["kinds"]]
+        annotated = their_labels.any(1) | (study.benchmark.get_indexer([*relatives, ""]) >= 0)
+        lends = [bool(donor.domains or donor.node) for donor in donors.queries()]
         return opinions.gather(
             model["prior"],
             ask(model["experts"], evidence),
-            near.only(
-                (
-                    their_labels.any(1)
-                    | np.append(study.benchmark.get_indexer(relatives) >= 0, False)
-                )[near.target]
-            ),
+            near.only(annotated[near.target]),
             their_labels,
             [scores for scores, _, _ in ask(lent, donors).values()],
-            near.donor()[1]
-            * [bool(d or n) for d, n in zip(donors.domains, donors.nodes, strict=True)],
+            near.donor()[1] * lends,
         )

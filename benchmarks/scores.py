@@ -1,0 +1,159 @@
+"""The figures of docs/scores.md. Results are kept in PROTLENS_HOME, so a second run is quick.
+
+    python -m benchmarks.scores [SECTION...]
+
+``impt``, and the sections that read other people's files, need PROTLENS_MIRROR.
+"""
+
+import sys
+from importlib.util import find_spec
+from unittest.mock import patch
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.timing import Table, empty_home
+from protlens import bundled, catalog, settings
+from protlens.evaluation import metrics, mixes, runs
+from protlens.evidence import Evidence
+from protlens.formats.queries import Record
+from protlens.labels import funcat
+from protlens.methods.fusion import kernels
+from protlens.prediction.predictor import Predictor
+from protlens.study import TABLES, Study, split_benchmark
+
+SEEDS = (0, 1, 2)
+SHOWN = ["exact_match", "accuracy", "macro_average_precision", "calibration_error"]
+HEADERS = [metrics.GLOSSARY[metric][0] for metric in SHOWN]
+EXPERIMENTAL = "EXP IDA IPI IMP IGI IEP HTP HDA HMP HGI HEP"
+
+
+def reference(name: str) -> pd.DataFrame:
+    if not (folder := settings.mirror()):
+        sys.exit(f"Set PROTLENS_MIRROR to the folder that holds {name}.")
+    return pd.read_csv(folder / name, sep="\t", keep_default_na=False)
+
+
+def changed(study: Study, **tables: pd.DataFrame) -> Study:
+    own = {name: study.table(name) for name in TABLES}
+    return Study.from_tables(study.name, study.info, **(own | tables))
+
+
+def score(truth: np.ndarray, probability: np.ndarray, predicted: np.ndarray) -> list[float]:
+    each = pd.DataFrame(metrics.label_scores(truth, probability, predicted)).query("support > 0")
+    sets = metrics.set_scores(truth, predicted)
+    return [sets["exact_match"], sets["accuracy"], *each[["average_precision", SHOWN[3]]].mean()]
+
+
+def score_records(study: Study, records: list[Record], truth: np.ndarray) -> list[float]:
+    """On the records that get a call, whose number comes first."""
+    answers = list(Predictor(study).predict(records))
+    called = np.array([answer.probability is not None for answer in answers])
+    probability = np.array([a.probability for a in answers if a.probability is not None])
+    predicted = np.array([[label in a.labels for label in study.label_names] for a in answers])
+    return [called.sum(), *score(truth[called], probability, predicted[called])]
+
+
+def methods() -> None:
+    names = ["prior", "paper", "fusion", *["fusion-esm"] * bool(find_spec("transformers"))]
+    specific = [f"{metric}_specific" for metric in metrics.SPECIFIC]
+    table = Table("Mean of 3 seeds", "Study", "Folds", "Method", *HEADERS, *specific)
+    for name, folds in (("impt", "random"), ("impt", "family"), ("mouse-function", "random")):
+        for method in names:
+            study = catalog.open_study(name)
+            each = [runs.overall(study, method, folds, seed)["value"] for seed in SEEDS]
+            mean = pd.concat(each, axis=1).mean(axis=1).reindex(SHOWN + specific)
+            table.row(name, folds, method, *(f"{v:.4f}".replace("nan", "") for v in mean))
+
+
+def evidence() -> None:
+    table = Table("By evidence, seed 0", "Study", "Evidence", "Proteins", *HEADERS)
+    for name in ("mouse-function", "human-membrane", "impt"):
+        rows = mixes.evidence_table(catalog.open_study(name), "fusion")
+        for row in rows[["evidence", "proteins", *SHOWN]].itertuples(index=False):
+            table.row(name, *row)
+
+
+def experimental() -> None:
+    """The same out-of-fold calls against labels of 2021, with and without inferred terms."""
+    study, terms = catalog.open_study("mouse-function"), reference("go_mouse_2021.tsv.gz")
+    terms = terms[~terms["qualifier"].str.startswith("NOT")].rename(columns={"go": "term"})
+    terms = terms.merge(study.table("proteins")[["accession", "gene"]])
+    sources = {
+        "bundled": study,
+        "2021, any evidence": changed(study, labels=funcat.derive(terms)),
+        "2021, experimental": changed(
+            study, labels=funcat.derive(terms[terms["evidence"].isin(EXPERIMENTAL.split())])
+        ),
+    }
+    rows = sources["2021, experimental"].truth.any(1)
+    table = Table(f"{rows.sum():,} proteins with experiments", "Labels", "Method", *HEADERS)
+    for name, source in sources.items():
+        for method in ("prior", "fusion"):
+            calls = runs.calls(study, method)
+            table.row(
+                name,
+                method,
+                *score(source.truth[rows], calls.probability[rows], calls.predicted[rows]),
+            )
+    retrained = changed(sources["2021, experimental"], benchmark=study.table("benchmark")[rows])
+    for method in ("prior", "fusion"):
+        table.row(
+            "2021, experimental",
+            f"{method}, trained on them",
+            *runs.overall(retrained, method)["value"][SHOWN],
+        )
+
+
+def species() -> None:
+    """Human sequences put to the mouse predictor, against labels from their own GO terms."""
+    study = catalog.open_study("mouse-function")
+    labels = funcat.derive(bundled.read("human_go").rename(columns={"go": "term"}))
+    proteins = bundled.read("human_proteins").merge(labels[["accession"]].drop_duplicates())
+    proteins = proteins.sample(2000, random_state=0)
+    truth = changed(study, labels=labels).label_matrix(proteins["accession"].tolist())
+    table = Table("Another species", "Input", "Proteins", *HEADERS)
+    records = [Record("", sequence) for sequence in proteins["sequence"]]
+    table.row("bare human sequences", *score_records(study, records, truth))
+
+
+def full_domains() -> None:
+    """Held-out proteins given by their bundled domains alone, then by all of UniProt's."""
+    study = catalog.open_study("human-membrane")
+    lists = reference("uniprot_human.tsv.gz").set_index("Entry")["InterPro"]
+    split = study.table("benchmark")
+    held = split.query("split == 'test'")["accession"]
+    held = held[
+        held.isin(lists.index[lists != ""]) & held.isin(study.table("domains")["accession"])
+    ]
+    trained = changed(study, benchmark=split.query("split == 'train'"), sequences=pd.DataFrame())
+    table = Table("Fuller domain lists", "Domains", "Proteins", *HEADERS)
+    for name, domains in {
+        "bundled": Evidence(study, held).domains,
+        "UniProt's": [tuple(filter(None, lists[accession].split(";"))) for accession in held],
+    }.items():
+        records = [Record("", domains=entries) for entries in domains]
+        table.row(name, *score_records(trained, records, study.label_matrix(held.tolist())))
+
+
+def low_rank() -> None:
+    """Accuracy with the exact kernel and the joint expert, and as a large study is fitted."""
+    table = Table("The low-rank form", "Study", "Proteins", "Exact", "Low rank")
+    for name in ("impt", "mouse-function", "human-membrane"):
+        study = catalog.open_study(name)
+        sample = study.benchmark.to_series().sample(min(len(study.benchmark), 4000), random_state=0)
+        study, row = changed(study, benchmark=split_benchmark(sample.tolist())), []
+        # As few landmarks for each protein as the whole of human-membrane has.
+        for exact in (len(sample), 0):
+            with empty_home(), patch.multiple(kernels, EXACT=exact, LANDMARKS=len(sample) // 7):
+                row.append(f"{runs.overall(study, 'fusion').loc['accuracy', 'value']:.4f}")
+        table.row(name, len(sample), *row)
+
+
+SECTIONS = {
+    f.__name__: f for f in (methods, evidence, experimental, species, full_domains, low_rank)
+}
+
+if __name__ == "__main__":
+    for section in sys.argv[1:] or SECTIONS:
+        SECTIONS[section]()
