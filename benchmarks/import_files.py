@@ -107,7 +107,7 @@ def vectors(path: Path, proteins: int, dimensions: int) -> Path:
 
 def arff(path: Path, proteins: int, dimensions: int) -> Path:
     rng = np.random.default_rng(5)
-    columns = {f"l{i}": rng.integers(2, size=proteins) for i in range(24)}
+    columns: dict[str, np.ndarray] = {f"l{i}": rng.integers(2, size=proteins) for i in range(24)}
     columns |= {f"d{i}": rng.standard_normal(proteins, np.float32) for i in range(dimensions)}
     declared = [f"@attribute {name} {'{0,1}' if name[0] == 'l' else 'numeric'}" for name in columns]
     header = "\n".join(["@relation 'generated: -C 24'", *declared, "@data"])

@@ -136,7 +136,8 @@ def export_or_delete() -> None:
     if not (names := studies.names()):
         st.caption("No study is stored yet.")
         return
-    name = st.selectbox("Study", names[::-1], key="stored", width=320)
+    if not (name := st.selectbox("Study", names[::-1], None, key="stored", width=320)):
+        return
     study = catalog.open_study(name)
     st.subheader("Export", anchor=False)
     display.offer("The whole study, to import again", lambda: archive.content(study), f"{name}.zip")

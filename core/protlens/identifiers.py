@@ -89,7 +89,9 @@ def match(text: str, names: Callable[[str], Names]) -> Match:
         ("STRING id", "alias", local != text and local),
     ):
         if form and (found := names(kind).get(form)):
-            return Match(found, by)
+            # A gene's name also fits its isoforms, and means the entry that they are of.
+            entries = {ids.canonical(accession) for accession in found} if len(found) > 1 else set()
+            return Match([*entries] if len(entries) == 1 and entries <= {*found} else found, by)
     return Match([])
 
 

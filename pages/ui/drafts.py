@@ -69,14 +69,14 @@ def _details(report: Report, key: str) -> None:
     if len(report.files):
         st.markdown("**What matched**")
         ui.table(report.files, f"{key}-matched", headers={"ids": "IDs", "format": "Read as"})
-    left, right = st.columns(2)
+    left, right = st.columns([2, 3])
     with left:
         st.markdown("**Evidence**")
         ui.table(report.evidence(), f"{key}-evidence")
     with right:
         st.markdown("**Labels**")
         labels = report.labels()
-        ui.table(labels, f"{key}-labels", headers={"rare": "Too rare to learn"})
+        ui.table(labels, f"{key}-labels", headers={"rare": "Too rare"})
     if rare := labels["label"][labels["rare"]].tolist():
         st.info(
             f"Too rare to learn, with under {RARE} proteins: {ui.text('; '.join(rare[:20]))}"

@@ -9,15 +9,15 @@ import pytest
 from Bio.SeqIO.FastaIO import SimpleFastaParser
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tests.formats.reading import file
-from tests.formats.test_readers import GAF, SCAN
-from tests.formats.test_table import workbook
 
 from protlens.errors import InputError
 from protlens.formats import fasta, queries, readers, source
 from protlens.formats.table import Table
 from protlens.importing import archive, drafting
 from protlens.labels import membrane
+from tests.formats.reading import file
+from tests.formats.test_readers import GAF, SCAN
+from tests.formats.test_table import workbook
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "20"))
 fuzz = settings(max_examples=EXAMPLES, derandomize=True, deadline=None, database=None)

@@ -1,7 +1,7 @@
 import pytest
-from tests.formats.reading import pairs, read
 
 from protlens.errors import InputError
+from tests.formats.reading import pairs, read
 
 AB = {("p", "a"), ("p", "b"), ("q", "b"), ("r", "a")}
 
@@ -98,6 +98,12 @@ def test_labels_added_to_a_uniprot_table():
     found = read("labels", "Entry\tEntry Name\tInterPro\tMy sorting\nP12345\tA_B\tIPR000001;\tx\n")
     assert pairs(found, "labels", "label") == {("P12345", "x")}
     assert pairs(found, "domains", "domain") == {("P12345", "IPR000001")}
+
+
+def test_flags_that_are_named_like_uniprots_columns_or_like_a_split():
+    header = "Entry,Sequence,Transmembrane,Soluble,is_test"
+    found = read("labels", f"{header}\np,ML,1,0,1\nq,ML,0,1,0\n")
+    assert pairs(found, "labels", "label") == {("p", "Transmembrane"), ("q", "Soluble")}
 
 
 def test_the_papers_table(shared):

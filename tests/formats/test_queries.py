@@ -2,10 +2,10 @@ import gzip
 import itertools
 
 import pytest
-from tests.formats.reading import file
 
 from protlens.errors import InputError
 from protlens.formats.queries import Record, read, read_text
+from tests.formats.reading import file
 
 CHAIN = "MKTAYIAKQRQISFVKSHFSRQLEERLGLIEVQAPILSRV"
 TWO = ("IPR000001", "IPR000002")

@@ -7,10 +7,10 @@ from Bio import SeqIO
 from Bio.UniProt import GOA
 from scipy.io.arff import loadarff
 from scipy.sparse import csr_array
-from tests.formats.reading import links, pairs, read
 
 from protlens.errors import InputError
 from protlens.formats import arff, limits, readers
+from tests.formats.reading import links, pairs, read
 
 GAF = "DB\t{}\t{}\t{}\t{}\tREF\t{}\t\tP\tname\tOld1|Old2\tprotein\ttaxon:10090\t20240101\tDB\t\t\n"
 SCAN = "{}\t" + "a" * 32 + "\t9\tPfam\tPF00001\tname\t1\t9\t0.1\tT\t01-01-2024{}\n"

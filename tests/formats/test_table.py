@@ -6,10 +6,10 @@ import io
 
 import openpyxl
 import pytest
-from tests.formats.reading import file, links, pairs, read
 
 from protlens.errors import InputError
 from protlens.formats import limits, readers
+from tests.formats.reading import file, links, pairs, read
 
 SAMPLES = {
     "pairs": (

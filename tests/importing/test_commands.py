@@ -7,7 +7,6 @@ import zipfile
 import numpy as np
 import pandas as pd
 import pytest
-from tests.importing import files
 from typer.testing import CliRunner
 
 from protlens.artifacts import artifact
@@ -15,6 +14,7 @@ from protlens.cli import cli
 from protlens.errors import InputError
 from protlens.evaluation import folds
 from protlens.store import studies
+from tests.importing import files
 
 
 def run(*words):
@@ -63,6 +63,10 @@ def test_the_report_file_is_safe_in_a_spreadsheet(given, tmp_path):
         labels.write("=1+1,label 0\n")
     run("import", "mine", *given["labels"], *given["domains"], "--report", tmp_path / "left.tsv")
     assert pd.read_csv(tmp_path / "left.tsv", sep="\t")["id"].tolist() == ["'=1+1"]
+    again = ["import", "mine", *given["labels"], *given["domains"], "--dry-run", "--report"]
+    run(*again, tmp_path / "left.tsv")
+    with pytest.raises(InputError, match="no earlier report"):
+        run(*again, tmp_path / "labels.txt")
 
 
 def test_changed_labels_invalidate_only_what_read_them(everything, tmp_path):
@@ -115,6 +119,18 @@ def test_a_bad_archive_is_refused(study, tmp_path, member, content, message):
     with pytest.raises(InputError, match=message):
         run("import", "bad", "--archive", tmp_path / "bad.zip")
     assert studies.names() == ["small"]
+
+
+def test_sequences_and_labels_train_and_predict(given, tmp_path):
+    run("import", "mine", *given["labels"], *given["sequences"])
+    scores = [
+        json.loads(run("evaluate", "mine", "--json", "--method", m)) for m in ("fusion", "prior")
+    ]
+    assert scores[0]["accuracy"] > scores[1]["accuracy"] + 0.3
+    sequence = studies.load("mine").table("sequences")["sequence"][4]
+    (tmp_path / "new.fa").write_text(f">new\n{sequence[5:].lower()}*\n")
+    row = run("predict", "mine", tmp_path / "new.fa").splitlines()[1]
+    assert row.split("\t")[:2] == ["new", "label 1"]
 
 
 def test_arff_goes_out_in_fold_order_and_comes_back(everything, tmp_path):

@@ -4,14 +4,14 @@ import random
 
 import pandas as pd
 import pytest
-from tests.formats.reading import file, read
-from tests.formats.test_readers import GAF
 
 from protlens.errors import InputError
 from protlens.formats import limits
 from protlens.identifiers import Resolver
 from protlens.importing import drafting, edges
 from protlens.labels import membrane
+from tests.formats.reading import file, read
+from tests.formats.test_readers import GAF
 
 FASTA = "".join(
     f">sp|P0000{i}|E{i}_MOUSE Name {i} OS=Mus musculus OX=10090 GN={gene}\nMKLE{'L' * i}\n"
@@ -122,6 +122,21 @@ def test_any_one_kind_of_evidence_is_enough(role, text, table):
     assert "no other file" in reasons(report)["c"]
 
 
+def test_genes_find_the_canonical_isoform_and_loci_their_protein():
+    fasta = ">sp|P00000|A_B GN=Abc\nML\n>sp|P00000-2|A_B GN=Abc\nMLL\n>AT1G01010.1\nMLE\n"
+    fasta += ">NP_1 [locus_tag=b0001]\nMLK\n>AC010327.1\nMLV\n"
+    report = draft(labels="abc,u\nAt1g01010,u\nb0001,v\nAC010327.2,v\n", sequences=fasta)
+    assert report.study.benchmark.tolist() == ["AT1G01010.1", "NP_1", "P00000"]
+
+
+def test_a_gene_column_joins_a_network_but_not_another_accession():
+    labels = "accession,gene,label\nP00000,Abc,up\nP00001,Def,up\nQ11111,Xyz,down\n"
+    sequences = "gene,accession,sequence\n,P00000,ML\n,P00001,ML\nXyz,P00004,ML\n"
+    report = draft(labels=labels, sequences=sequences, network="abc def\ndef xyz\n")
+    assert rows(report, "nodes") == {("P00000", "abc"), ("P00001", "def"), ("P00004", "xyz")}
+    assert report.study.benchmark.tolist() == ["P00000", "P00001"]
+
+
 def test_labels_alone_or_unmatched_are_refused():
     with pytest.raises(InputError, match="not enough"):
         draft(labels="a,up\n")
@@ -146,6 +161,11 @@ def test_a_date_in_the_evidence_is_reported():
     report = draft(labels="SEPT2,up", domains="SEPT2,IPR000001\n1-Mar,IPR000001\n")
     assert "spreadsheet" in reasons(report)["1-Mar"]
     assert report.study.table("proteins")["accession"].tolist() == ["SEPT2"]
+
+
+def test_a_dates_day_number_is_suspected():
+    genes = "".join(f"g{i},IPR000001\n" for i in range(12))
+    assert "spreadsheet" in reasons(draft(labels=f"{genes}44441,up", domains=genes))["44441"]
 
 
 def test_rare_labels_are_reported_and_may_be_dropped(monkeypatch):
@@ -198,6 +218,12 @@ def test_a_uniprot_table_without_sequences_names_the_proteins():
     assert rows(report, "labels") == {("P00000", "soluble")}
     assert rows(report, "nodes") == {("P00000", "abc"), ("P00001", "xyz")}
     assert reasons(report) == {"P00001": "no label: no location stated"}
+
+
+def test_given_domains_replace_those_in_a_uniprot_table():
+    table = "Entry\tSubcellular location [CC]\tInterPro\nP00000\tNucleus.\tIPR000001;\n"
+    assert rows(draft(labels=table), "domains") == {("P00000", "IPR000001")}
+    assert rows(draft(labels=table, domains="P00000,PF00001"), "domains") == {("P00000", "PF00001")}
 
 
 def test_the_order_of_rows_changes_no_digest():

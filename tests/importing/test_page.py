@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 from streamlit.testing.v1 import AppTest
-from tests.importing import files
-from tests.sources import services
 
 from protlens.importing import archive
 from protlens.store import studies
+from tests.importing import files
+from tests.sources import services
 
 ROOT = Path(__file__).parents[2]
 

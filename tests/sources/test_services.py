@@ -2,14 +2,14 @@ import csv
 import gzip
 
 import pytest
-from tests.importing.test_commands import run
-from tests.sources import services
-from tests.sources.services import COUNT, ENTRIES, TAXON
 
 from protlens.errors import DownloadError, InputError
 from protlens.formats.queries import Record
 from protlens.sources import interpro, string, uniprot
 from protlens.store import studies
+from tests.importing.test_commands import run
+from tests.sources import services
+from tests.sources.services import COUNT, ENTRIES, TAXON
 
 PASSING = [500, 502, 503, 504, 429, "cut", "cut silently", "hang up", "web page"]
 
@@ -122,6 +122,15 @@ def test_fetch_a_function_study(server):
     assert study.table("labels")["label"].value_counts()["Protein synthesis"] == 550
     assert study.info.derived_from == ["go"]
     assert len(server.seen) == 3
+
+
+def test_the_predictor_asks_only_when_told(server, study, tmp_path):
+    (queries := tmp_path / "queries.txt").write_text(f"P00001\n\n{ENTRIES[100]['sequence']}\n")
+    run("predict", "small", queries)
+    assert server.seen == []
+    rows = [row.split("\t") for row in run("predict", "small", queries, "--lookup").splitlines()]
+    assert all(row[1].startswith("label") for row in rows[1:])
+    assert sorted(request[:4] for request in server.seen) == ["/uni", '{"md']
 
 
 def test_a_failed_fetch_saves_nothing():

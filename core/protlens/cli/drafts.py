@@ -29,20 +29,17 @@ Problems = Annotated[
 def finish(
     name: str, draft: "Callable[[], Report]", replace: bool, dry_run: bool, problems: Path | None
 ) -> None:
-    from protlens import spreadsheet
-    from protlens.errors import InputError
     from protlens.importing import exporting, saving
     from protlens.progress import step
 
     saving.check_name(name, replace or dry_run)
-    if problems and problems.exists() and not replace:
-        raise InputError(f"{problems} exists. Choose another file, or pass --replace.")
+    if problems:
+        exporting.check_report_path(problems)
     with console.progress():
         with step("Reading", 0, 0.7):
             report = draft()
         if problems:
-            with exporting.whole_file(problems) as stream:
-                stream.write(spreadsheet.to_csv(report.problems, "\t").encode())
+            exporting.write_problems(report, problems)
         if not dry_run:
             with step("Saving", 0.7, 1):
                 saving.save(report.study, replace)

@@ -55,7 +55,7 @@ def _read_info(table: Table) -> Contents:
         name=table.column("annotation"),
     )
     contents = Contents(table.file, "STRING info")
-    contents.add("aliases", rows.assign(rank=int(Rank.PREFERRED)))
+    contents.add_aliases(rows, rows["alias"], Rank.PREFERRED)
     names = rows["name"].str.replace(r";.*|\.$|^annotation not available", "", regex=True)
     contents.add("names", rows.assign(name=names)[names != ""])
     return contents

@@ -36,9 +36,9 @@ def read_gaf(table: Table) -> Contents:
     rows = table.frame(id=1, symbol=2, qualifier=3, term=4, evidence=6, synonyms=10, taxon=12)
     contents = Contents(table.file, "GAF")
     proteins = rows.drop_duplicates("id")
-    contents.add("aliases", proteins.assign(alias=proteins["symbol"], rank=int(Rank.PREFERRED)))
+    contents.add_aliases(proteins, proteins["symbol"], Rank.PREFERRED)
     synonyms = explode(proteins, "synonyms", r"\|")
-    contents.add("aliases", synonyms.assign(alias=synonyms["synonyms"], rank=int(Rank.SYNONYM)))
+    contents.add_aliases(synonyms, synonyms["synonyms"], Rank.SYNONYM)
     taxon = re.search("[0-9]{1,9}", prevailing(proteins["taxon"]) or "")
     contents.taxon = int(taxon[0]) if taxon else None
     valid = rows["term"].str.fullmatch(ids.GO.pattern, case=False)

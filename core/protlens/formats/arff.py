@@ -138,12 +138,12 @@ def _instances(
                     names |= zip(chunk.lines.tolist(), words.to_pylist(), strict=True)
                 elif (values := attributes[column].values) is not None:
                     matrix[column] = pc.index_in(words, pa.array(values, pa.string())).to_numpy()
-                    for row in np.flatnonzero(np.isnan(matrix[column])):
-                        if (word := words[row].as_py()) != "?":
+                    for at in np.flatnonzero(np.isnan(matrix[column])):
+                        if (word := words[at].as_py()) != "?":
                             message = (
                                 f"{quoted(word)} is no value of {quoted(table.header[column])}."
                             )
-                            raise table.error(chunk.lines[row], message)
+                            raise table.error(chunk.lines[at], message)
             lines += chunk.lines.tolist()
             parts.append(np.where(np.isinf(matrix), np.nan, matrix).T)
     if not parts:

@@ -70,6 +70,11 @@ class Contents:
         if len(frame):
             self.tables[name] = pd.concat([self.tables.get(name), frame], ignore_index=True)
 
+    def add_aliases(self, rows: pd.DataFrame, aliases: Iterable[str], rank: Rank) -> None:
+        """Give each of the ``line, id`` rows its alias, where it has one."""
+        named = rows[["line", "id"]].assign(alias=aliases, rank=int(rank))
+        self.add("aliases", named[~named["alias"].isin(["", "-", "nan"])])
+
     def reject(self, rows: pd.DataFrame, reason: str) -> None:
         self.problems += [
             Problem(line, name, reason)

@@ -19,6 +19,7 @@ _FIELDS = {
     "id": r"^\s*(?P<x>\S+)",
     "name": r"^\s*\S+\s+(?P<x>[^[=]*?)\s*(?:\b[A-Za-z]{1,5}=|\[|\bpep |$)",
     "gene": r" (?:GN=|gene_symbol:|\[gene=)(?P<x>[^\s\]]+)",
+    "locus": r" (?:gene:|locus=|\[locus_tag=)(?P<x>[^\s\]]+)",
     "taxon": r" (?:OX|TaxID)=(?P<x>[0-9]{1,9})\b",
     "organism": r" (?:OS=|\[)(?P<x>[A-Z][a-z]+ [^][=]*?)(?: [A-Z]{2}=|\]?\s*$)",
 }
@@ -76,7 +77,7 @@ def _batch(lines: list[int], records: list[str]) -> Batch:
 
 
 def fields(headers: Sequence[str], *names: str) -> list[pa.Array]:
-    """Any of id, name, gene, taxon and organism, from each header. One that it lacks is empty."""
+    """Any of id, name, gene, locus, taxon and organism, from each header; empty if absent."""
     text = pc.replace_substring(pa.array(headers, pa.string()), "\xa0", " ")
     found = (pc.extract_regex(text, _FIELDS[name]) for name in names)
     return [pc.fill_null(pc.struct_field(column, 0), "") for column in found]

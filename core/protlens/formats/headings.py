@@ -2,6 +2,7 @@
 
 import re
 
+from protlens.formats.contents import Rank
 from protlens.formats.table import Table
 
 # Best first: where a table has an accession and a gene name, the accession is its id.
@@ -26,6 +27,13 @@ def find_header(table: Table, companion: str) -> bool:
         return bool(is_id(keys[0]) or (named and (not keys[0] or any(map(is_id, keys)))))
 
     return table.find_header(passes)
+
+
+def other_ids(table: Table, protein: int) -> dict[int, Rank]:
+    """The columns that name the same proteins another way, such as a gene beside an accession."""
+    ranks = dict(zip(ID, [Rank.ACCESSION, Rank.OTHER, Rank.GENE, Rank.PREFERRED], strict=False))
+    found = ((table.column(pattern), rank) for pattern, rank in ranks.items())
+    return {column: rank for column, rank in found if column is not None and column != protein}
 
 
 def id_column(table: Table) -> int:

@@ -19,7 +19,9 @@ MD5 = re.compile(r"[0-9a-fA-F]{32}")
 GO = re.compile(r"GO:[0-9]{7}", re.IGNORECASE)
 
 _WRAPPED = re.compile(r"(?:sp|tr)\|([^|]+)(?:\|.*)?|uniprot(?:kb)?:(.+)|MGI:(MGI:.+)", re.I)
-_VARIANT = re.compile(rf"({_UNIPROT})[-.][0-9]+|([A-Z]{{2,}}_?[0-9]{{5,}})\.[0-9]+", re.I)
+# AC010327.1 and AC010327.2 are two genes of one clone, not versions.
+_VERSIONED = r"(?![A-Z]{2}[0-9]{6}\.)[A-Z][A-Z0-9_]*[0-9]{5}"
+_VARIANT = re.compile(rf"({_UNIPROT})[-.][0-9]+|({_VERSIONED})(?:\.[0-9]+)+", re.IGNORECASE)
 _MONTH = r"(?:jan|feb|mar|mär|mrz|apr|may|jun|jul|aug|sep|oct|okt|nov|dec|dez)[a-z]{0,6}\.?"
 # SEPT2 and MARCH1 as a spreadsheet leaves them: 2-Sep, Mar-01, 01/03/2021, 2021-09-02.
 DATE = re.compile(

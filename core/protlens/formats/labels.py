@@ -19,6 +19,7 @@ _LIKELY = (
     r".*(?:label|class|categor|function|type|locali[sz]ation|location|compartment|funcat"
     r"|annotation|pathway|family|group).*|go(?:ids?|terms?)?|terms?"
 )
+_BOOKKEEPING = r"(?:is|in)?(?:train(?:ing)?|test|reviewed)(?:set)?|partition|fold|split"
 _FLAGS = {
     **dict.fromkeys(["true", "t", "yes", "y", "x", "+", "✓", "wahr"], 1),
     **dict.fromkeys(["false", "f", "no", "n", "-", "falsch"], 0),
@@ -43,8 +44,10 @@ def read(
     contents = Contents(table.file, "")
     frame = pd.DataFrame({"line": [row.line for row in rows], "id": list(columns.pop(protein))})
     for column, heading in enumerate(table.keys):
-        if ignored(heading) and heading not in map(key, chosen):
-            columns.pop(column, None)
+        if column in columns and ignored(heading) and heading not in map(key, chosen):
+            flagged = _flags(columns[column])
+            if (flagged == _NO_FLAG).any() or not (flagged == 1).any():
+                del columns[column]
     if (sequence := table.column(headings.SEQUENCE)) in columns and sequence is not None:
         sequences.add(contents, frame.assign(sequence=columns.pop(sequence)))
     if not columns:
@@ -59,6 +62,9 @@ def read(
             rows = [row for row, flag in zip(rows, flags[sign], strict=True) if flag != 0]
             columns.pop(sign)
         _add_lists(contents, table, rows, protein, used, separator)
+    for column, rank in headings.other_ids(table, protein).items():
+        if column in columns and column not in used:
+            contents.add_aliases(frame, list(columns.pop(column)), rank)
     if unused := [
         table.header[i] for i in columns if i not in used and table.header[i:][:1] > [""]
     ]:
@@ -118,6 +124,8 @@ def _label_columns(
     # An unnamed column is a row number, and an empty one says nothing.
     filled = [i for i in columns if table.header[i:][:1] != [""] and any(columns[i])]
     binary = [i for i in filled if (flags[i] == _NO_FLAG).sum() < (flags[i] >= 0).sum() / 2]
+    filled = [i for i in filled if i not in binary or not re.fullmatch(_BOOKKEEPING, keys[i])]
+    binary = [i for i in binary if i in filled]
     if len(binary) == 1 and (
         re.fullmatch(f"{HEADING}|[?]", keys[binary[0]]) or (flags[binary[0]] == 1).all()
     ):

@@ -24,7 +24,7 @@ from protlens.formats import (
 )
 from protlens.formats.contents import Contents
 from protlens.formats.source import Block, Source, blocks_of, name_of, unpacked
-from protlens.formats.table import BLOCK, Table, key
+from protlens.formats.table import BLOCK, Table
 
 Role = Literal["labels", "sequences", "domains", "network", "terms", "vectors", "aliases"]
 
@@ -118,8 +118,7 @@ def _uniprot_labels(table: Table, layout: Layout) -> Contents:
     derivable = table.column("subcellularlocationcc|geneontology.*") is not None
     if derivable and not layout.columns and table.column(labels.HEADING) is None:
         return uniprot.read(table)
-    added = [name for name in table.header if name and not uniprot.holds(key(name))]
-    if not added and not layout.columns:
+    if all(map(uniprot.holds, filter(None, table.keys))) and not layout.columns:
         raise InputError(
             f"{table.file} is a UniProt table with nothing to make labels from. Export it with "
             "'Subcellular location [CC]' or 'Gene Ontology IDs', or add a 'label' column."

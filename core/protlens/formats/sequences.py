@@ -19,9 +19,9 @@ def read_fasta(file: str, blocks: Iterable[Block]) -> Contents:
     for batch in fasta.batches(blocks):
         if (count := count + len(batch.lines)) > limits.PROTEINS:
             raise InputError(f"{file} has more than the limit of {limits.PROTEINS:,} proteins.")
-        fields = fasta.fields(batch.headers, "id", "name", "gene")
+        fields = fasta.fields(batch.headers, "id", "name", "gene", "locus")
         columns = [np.array(batch.lines), pa.array(batch.sequences, pa.string()), *fields]
-        rows = pa.table(columns, ["line", "sequence", "token", "name", "gene"]).to_pandas()
+        rows = pa.table(columns, ["line", "sequence", "token", "name", "gene", "locus"]).to_pandas()
         rows["id"] = [ids.bare(token) if "|" in token else token for token in fields[0].to_pylist()]
         contents.problems += [
             Problem(batch.lines[index], rows["id"][index], problem)
@@ -32,12 +32,12 @@ def read_fasta(file: str, blocks: Iterable[Block]) -> Contents:
     rows = pd.concat(parts, ignore_index=True)
     contents.add("sequences", rows)
     contents.add("names", rows[rows["name"] != ""])
-    genes = rows.loc[rows["gene"] != "", ["line", "id", "gene"]]
-    contents.add("aliases", genes.assign(alias=genes["gene"], rank=int(Rank.PREFERRED)))
+    contents.add_aliases(rows, rows["gene"], Rank.PREFERRED)
+    contents.add_aliases(rows, rows["locus"], Rank.GENE)
     # The other ids in sp|P04637|P53_HUMAN, or in gi|3298468|dbj|BAA31520.1|
     piped = explode(rows[["line", "id"]].assign(alias=rows["token"]), "alias", r"\|")
     piped = piped[(piped["alias"].str.len() > 4) & (piped["alias"] != piped["id"])]
-    contents.add("aliases", piped.assign(rank=int(Rank.OTHER)))
+    contents.add_aliases(piped, piped["alias"], Rank.OTHER)
     taxa, organisms = (field.to_pylist() for field in fasta.fields(described, "taxon", "organism"))
     contents.taxon = int(prevailing(taxa) or 0) or None
     contents.organism = prevailing(organisms) or ""
@@ -54,16 +54,19 @@ def read_table(table: Table) -> Contents:
             "with an id and a 'sequence' column."
         )
     contents = Contents(table.file, "sequence table")
-    add(
-        contents,
-        table.frame(id=headings.id_column(table), sequence=1 if column is None else column),
-    )
+    protein = headings.id_column(table)
+    others = headings.other_ids(table, protein)
+    columns = {"id": protein, "sequence": 1 if column is None else column}
+    add(contents, rows := table.frame(**columns, **{f"id{i}": i for i in others}))
+    for other, rank in others.items():
+        contents.add_aliases(rows, rows[f"id{other}"], rank)
     return contents
 
 
 def add(contents: Contents, rows: pd.DataFrame) -> None:
     """Add the usable ones of ``line, id, sequence`` rows, and the others' problems."""
-    sequences, problems = residues.clean_all(rows["sequence"].tolist())
+    cells = rows["sequence"].replace(["NA", "N/A", "nan", "NaN", "None", "NULL", "null"], "")
+    sequences, problems = residues.clean_all(cells.tolist())
     lines, names = rows["line"].tolist(), rows["id"].tolist()
     contents.problems += [Problem(lines[row], names[row], why) for row, why in problems.items()]
     rows = rows.assign(sequence=sequences)

@@ -70,7 +70,7 @@ def read(table: Table) -> Contents:
         ("synonyms", Rank.SYNONYM),
     ]:
         aliases = explode(rows[["line", "id", column]], column, "[; ]+")
-        contents.add("aliases", aliases.assign(alias=aliases[column], rank=int(rank)))
+        contents.add_aliases(aliases, aliases[column], rank)
     names = rows["name"].str.replace(r" (\(|\[Cleaved|\[Includes).*", "", regex=True)
     contents.add("names", rows.assign(name=names)[names != ""])
     taxon = prevailing(rows["taxon"]) or ""

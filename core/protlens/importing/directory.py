@@ -61,7 +61,7 @@ class Directory:
     def genes(self) -> pd.DataFrame:
         """``accession, gene``: each protein's best gene name."""
         rows = self._aliases[self._aliases["rank"].between(Rank.PREFERRED, Rank.GENE)]
-        rows = rows[rows["usable"] | (rows["rank"] == Rank.PREFERRED)].query("alias != ''")
+        rows = rows[rows["usable"] | (rows["rank"] == Rank.PREFERRED)]
         rows = rows.merge(self._linked(), on="group").sort_values(["via", "rank"], kind="stable")
         return rows.drop_duplicates("accession").rename(columns={"alias": "gene"})[
             ["accession", "gene"]
@@ -137,6 +137,10 @@ class Directory:
         rows = rows[rows["group"].isin(groups)].merge(names, on="key")
         # A protein's gene name that is only a group's synonym is, as often as not, another gene.
         rows = rows[(rows["held"] == _OWN) | (rows["rank"] < Rank.SYNONYM)]
+        # Two accessions of one gene name are two proteins, perhaps of two species.
+        rows = rows.merge(self._groups[["group", "id"]], on="group")
+        entries = [rows[side].str.fullmatch(ids.ACCESSION.pattern) for side in ("id", "accession")]
+        rows = rows[~(entries[0] & entries[1] & (rows["held"] > Rank.ACCESSION))]
         doubt = 20 * rows["held"].astype(int) + 2 * rows["rank"] + (rows["name"] != rows["alias"])
         rows = rows.assign(doubt=doubt)
         for side in ("accession", "group"):

@@ -1,5 +1,6 @@
 """Tying each file's ids to the study's proteins, with a record of those that could not be."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -17,6 +18,7 @@ from protlens.importing.directory import Directory
 DEFINING = ("sequences", "vectors", "domains")
 JOINING = ("nodes", "terms")  # these add only labelled proteins, unless they are all there is
 
+_SERIAL = re.compile("3[6-9][0-9]{3}|4[0-9]{4}")  # a spreadsheet's day numbers, 1998 to 2036
 _UNMATCHED = {
     "labels": "no other file has evidence for this id",
     "network": "no protein has this id; the node stays in the network",
@@ -90,6 +92,7 @@ def account(file: File, proteins: set[str]) -> tuple[str, str, str, int, int, st
     """The file's row of the report. Its ids that reach no protein join its problems."""
     contents, rows = file.contents, file.ids()
     ways: Counter[str] = Counter()
+    symbols = rows["id"].astype("str").str.isdecimal().mean() < 0.1
     for line, name in zip(rows["line"].tolist(), rows["id"].tolist(), strict=True):
         found = file.matches[name]
         if len(found.accessions) == 1 and found.accessions[0] in proteins:
@@ -102,6 +105,8 @@ def account(file: File, proteins: set[str]) -> tuple[str, str, str, int, int, st
             ways[f"by {found.by}"] += shared
         elif ids.DATE.fullmatch(name):
             reason = ids.DATE_PROBLEM
+        elif symbols and _SERIAL.fullmatch(name):
+            reason = f"a number among names, so perhaps {ids.DATE_PROBLEM}"
         else:
             reason = _UNMATCHED.get(file.role, "no protein has this id")
         contents.problems.append(Problem(line, name, reason))

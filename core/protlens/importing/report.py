@@ -1,10 +1,13 @@
 """What an import found: what matched, what did not and why, and labels too rare to learn."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import pandas as pd
 
 from protlens.evaluation import folds
+from protlens.importing import matching
+from protlens.importing.matching import File
 from protlens.membership import among
 from protlens.study import COMBINED, Study
 
@@ -83,6 +86,39 @@ class Report:
         parts = ["\n  ".join([title, *lines]) for title, lines in sections.items() if lines]
         text = "\n\n".join([self.summary(), *parts])
         return "".join(c if c.isprintable() or c == "\n" else "?" for c in text)
+
+
+def of_files(study: Study, labelled: File, others: Sequence[File], notes: list[str]) -> Report:
+    proteins = set(study.table("proteins")["accession"].tolist())
+    scored = set(study.benchmark.tolist())
+    rows, problems, warnings = [], [], []
+    for file in [labelled, *others]:
+        rows.append(matching.account(file, scored if file is labelled else proteins))
+        name = file.contents.file
+        problems += [
+            (name, *problem, file.details.get(problem.id, ""))
+            for problem in sorted(file.contents.problems)
+        ]
+        notes += [f"{name}: {note}" for note in file.contents.notes]
+        reached = {a for found in file.matches.values() for a in found.accessions} & scored
+        if 10 * len(reached) < len(scored) and file.role != "aliases":
+            warnings.append(
+                f"{name} reaches only {len(reached):,} of the {len(scored):,} labelled proteins. "
+                "If its ids are of another kind, add aliases."
+            )
+    if 2 * rows[0][4] < rows[0][3]:
+        warnings.append(
+            "Most labelled ids match no protein. If they are of another kind, add aliases."
+        )
+    if len(scored) < 2 * RARE:
+        warnings.append(f"{len(scored)} labelled proteins are too few to train on and score.")
+    return Report(
+        study,
+        pd.DataFrame(rows, columns=FILES),
+        pd.DataFrame(problems, columns=PROBLEMS),
+        notes,
+        warnings,
+    )
 
 
 def _counted(labels: pd.DataFrame, most: int = 40) -> list[str]:
