@@ -18,6 +18,7 @@ from unittest.mock import patch
 import numpy as np
 import psutil
 
+PROTLENS = Path(sys.executable).with_name("protlens")
 _FOLDER = Path(__file__).parent
 
 
