@@ -78,6 +78,7 @@ def test_interproscan_with_rows_of_several_lengths():
     [
         ("protein2ipr.dat", "a\tIPR000001\tx, y\tPF00009\t1\t9\na\tIPR000002\tz\tPF00008\t1\t9\n"),
         ("lists.csv", "a,IPR000001,IPR000002,,\nb\n"),
+        ("lists.csv", ",IPR000001,IPR000002,a\n"),
         ("lists.txt", "a ipr000001 IPR000002\n"),
         ("lists.tsv", "protein\tdomains\na\tIPR000001;IPR000002;\n"),
         ("pairs.tsv", "InterPro\tname\tprotein\nIPR000001\tKringle\ta\nIPR000002\tCdc20\ta\n"),

@@ -44,7 +44,9 @@ def _read_lists(table: Table) -> Contents:
     for row in table.rows():
         cells, protein = row.cells, column
         if protein is None:
-            protein = next((i for i, cell in enumerate(cells) if not ids.DOMAIN.fullmatch(cell)), 0)
+            protein = next(
+                (i for i, cell in enumerate(cells) if cell and not ids.DOMAIN.fullmatch(cell)), 0
+            )
         others = ";".join(cells[:protein] + cells[protein + 1 :])
         lists.append(
             (row.line, row.cell(protein), others, others if named is None else row.cell(named))

@@ -78,7 +78,7 @@ def _from_lines(stream: Iterable[Block]) -> Iterator[Record]:
         (number, line.strip())
         for block in stream
         for number, line in enumerate(block.text[:-1].split("\n"), block.line)
-        if not line.startswith(("#", "```"))
+        if not line.startswith(("#", "```", "sep="))
     )
     top = list(islice(lines, _TITLE))
     skipped, column = _header([line for _, line in top])
@@ -113,7 +113,7 @@ def _header(lines: list[str]) -> tuple[int, int | None]:
         if named := [column for column, cell in enumerate(cells) if _HEADING.fullmatch(cell)]:
             return index + 1, named[0] if len(cells) > 1 else None
         words = _WORD.findall(line)
-        if (len(words) == 1 and "=" not in line) or any(map(_IS_DATA, words)):
+        if len(words) == 1 or any(map(_IS_DATA, words)):
             break
     return 0, None
 
