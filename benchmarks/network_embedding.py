@@ -17,15 +17,22 @@ from protlens.catalog import open_study
 from protlens.evaluation.folds import random_folds
 from protlens.evaluation.metrics import set_scores
 from protlens.evidence import Evidence
+from protlens.features.embedding import mixed
 from protlens.features.factorisation import netmf
 from protlens.features.network import graph
 from protlens.features.walks import node2vec
 from protlens.study import Info, Study
 
 NETWORKS = ("mouse", "paper-size", "scaling")
-OURS = {"closed-form": netmf, "walks": node2vec}
-PROGRAMS = (*OURS, "pecanpy", "node2vec")
+PROGRAMS = ("closed-form", "walks", "pecanpy", "node2vec")
 _FOLDS = 5
+
+
+def _closed_form(adjacency: csr_array, dimensions: int) -> Any:
+    return mixed(netmf(adjacency, dimensions))
+
+
+OURS = {"closed-form": _closed_form, "walks": node2vec}
 
 
 def _generated(nodes: int, edges: int) -> csr_array:
@@ -42,13 +49,17 @@ def _embed(program: str, adjacency: csr_array) -> Measured:
 
 
 def accuracy(X: Any, Y: Any) -> float:
-    """The mouse paper's classifier on these features alone, cross-validated."""
+    """The mouse paper's classifier on these features alone: the mean of three cross-validations."""
     from protlens.models.rakel import Rakel
 
-    fold, predicted = random_folds(len(Y), 0, _FOLDS), np.zeros_like(Y)
-    for test in (fold == number for number in range(_FOLDS)):
-        predicted[test] = Rakel(k=10, random_state=0).fit(X[~test], Y[~test]).predict(X[test])
-    return set_scores(Y, predicted)["accuracy"]
+    scores = []
+    for seed in range(3):
+        fold, predicted = random_folds(len(Y), seed, _FOLDS), np.zeros_like(Y)
+        for test in (fold == number for number in range(_FOLDS)):
+            model = Rakel(k=10, random_state=seed).fit(X[~test], Y[~test])
+            predicted[test] = model.predict(X[test])
+        scores.append(set_scores(Y, predicted)["accuracy"])
+    return float(np.mean(scores))
 
 
 def _compare(title: str, adjacency: csr_array, programs: list[str], score: Any = None) -> None:

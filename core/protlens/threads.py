@@ -1,30 +1,50 @@
-"""Kernels that release the GIL, spread over all cores."""
+"""Kernels that release the GIL, spread over all cores. Such work must not spread work itself."""
 
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar
 
 from protlens.progress import report
 
 T = TypeVar("T")
 
 
-def in_batches(work: Callable[[int, int], T], total: int, size: int, message: str) -> Sequence[T]:
-    """``work(start, stop)`` for each batch of ``range(total)``, in order, reporting progress.
-
-    The batches are the same on any number of cores, and so are the results.
-    """
-    if total <= size:
-        return [work(0, total)]
+@cache
+def cores() -> int:
     from joblib import cpu_count
 
-    starts = range(0, total, size)
-    results: list[T] = []
-    pool = ThreadPoolExecutor(cpu_count())
-    try:
-        for result in pool.map(lambda start: work(start, min(start + size, total)), starts):
-            results.append(result)
-            report(message, len(results) / len(starts))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    return cpu_count()
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    # One for the process: fits that run side by side then never hold more threads than cores.
+    return ThreadPoolExecutor(cores())
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_pool.cache_clear)
+
+
+def spread(function: Callable[[Any], T], items: Iterable[Any], message: str = "") -> list[T]:
+    """Map the function over the items, in order. With a message, report progress."""
+    items, results = list(items), []
+    for result in (_pool().map if len(items) > 1 and cores() > 1 else map)(function, items):
+        results.append(result)
+        if message and len(items) > 1:
+            report(message, len(results) / len(items))
     return results
+
+
+def batches(count: int, most: int = 1 << 30) -> list[range]:
+    """``range(count)`` in a few parts for each core, none longer than ``most``."""
+    size = min(max(-(-count // (4 * cores() if cores() > 1 else 1)), 1), most)
+    return [range(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def in_batches(work: Callable[[int, int], T], total: int, size: int, message: str) -> list[T]:
+    """``work(start, stop)`` on batches that are the same on any number of cores; at least one."""
+    starts = range(0, max(total, 1), size)
+    return spread(lambda start: work(start, min(start + size, total)), starts, message)

@@ -1,3 +1,6 @@
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -7,7 +10,7 @@ from scipy.sparse import csr_array
 from sklearn.neighbors import KNeighborsClassifier
 
 from protlens.features.diffusion import neighbourhoods
-from protlens.features.factorisation import NEGATIVES, mashup, netmf
+from protlens.features.factorisation import SHIFT, mashup, netmf
 
 
 def weighted(nodes, density, seed):
@@ -25,8 +28,8 @@ def test_netmf_is_the_svd_of_the_published_matrix():
     A = weighted(150, 0.06, 0).astype(float)
     degrees = A.sum(axis=1)
     powers = sum(np.linalg.matrix_power(A / degrees[:, None], r) for r in range(1, 11))
-    U, S, _ = np.linalg.svd(np.log(np.maximum(A.sum() / (NEGATIVES * 10) * powers / degrees, 1)))
-    assert_same_up_to_sign(netmf(csr_array(A, dtype=np.float32), 12), (U * np.sqrt(S))[:, :12])
+    U, S, _ = np.linalg.svd(np.log(np.maximum(A.sum() / (SHIFT * 10) * powers / degrees, 1)))
+    assert_same_up_to_sign(netmf(csr_array(A, dtype=np.float32), 12), (U * S / 150**0.5)[:, :12])
 
 
 def published_mashup(networks, dimensions):
@@ -63,7 +66,8 @@ def test_a_tiny_network_is_padded_with_zeros():
 def test_the_number_of_cores_changes_nothing(monkeypatch):
     A, results = csr_array(weighted(400, 0.02, 2)), []
     for cores in (1, 3):
-        monkeypatch.setattr("joblib.cpu_count", lambda cores=cores: cores)
+        monkeypatch.setattr("protlens.threads.cores", lambda cores=cores: cores)
+        monkeypatch.setattr("protlens.threads._pool", partial(ThreadPoolExecutor, cores))
         results.append(netmf(A, 16, 200))
     np.testing.assert_array_equal(*results)
 

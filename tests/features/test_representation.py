@@ -7,7 +7,6 @@ import pytest
 from scipy.sparse import issparse
 from sklearn.linear_model import RidgeClassifier
 from sklearn.model_selection import cross_val_score
-from tests.synthetic import small_study, small_tables
 
 from protlens.errors import InputError
 from protlens.evidence import Evidence, Query
@@ -16,6 +15,7 @@ from protlens.features.domains import domain_embedding
 from protlens.features.embedding import Embedding
 from protlens.features.representation import NAMES, SPARSE, available, matrix
 from protlens.study import Info, Study
+from tests.synthetic import small_study, small_tables
 
 SMALL = {"domain_dimensions": 16, "network_dimensions": 16, "term_dimensions": 16}
 
@@ -105,6 +105,14 @@ def test_missing_evidence_and_bad_sizes_get_a_clear_error():
         network.network_embedding(study)
     with pytest.raises(InputError, match="dimensions, not 0"):
         matrix(study, evidence, ["domain-word2vec"], domain_dimensions=0)
+
+
+def test_mixing_the_closed_form_keeps_its_geometry(study):
+    stored = Embedding.of(network.network_embedding(study))
+    evidence = Evidence.of_queries(study, [Query(node=node) for node in stored.ids])
+    leading, values = stored.vectors[:, :16], matrix(study, evidence, ["network"], **SMALL).values
+    assert (np.diff(np.linalg.norm(leading, axis=0)) <= 0).all()
+    np.testing.assert_allclose(values @ values.T, leading @ leading.T, atol=1e-4)
 
 
 def test_no_proteins_give_no_rows(study):

@@ -31,6 +31,16 @@ def membership(lists: Sequence[Sequence[str]], ids: pd.Index) -> csr_array:
     return held.astype(np.float32)
 
 
+def mixed(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    """A fixed rotation, after which every column is as telling as any other, as in skip-gram.
+
+    Distances stay the same. A forest, which tries a few columns at a time, does much better.
+    """
+    width = vectors.shape[1]
+    rotation = np.linalg.qr(np.random.default_rng(0).normal(size=(width, width)))[0]
+    return (vectors @ rotation).astype(np.float32)
+
+
 @dataclass(frozen=True)
 class Embedding:
     ids: pd.Index

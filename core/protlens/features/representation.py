@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,12 +15,13 @@ from protlens.errors import InputError
 from protlens.evidence import Evidence
 from protlens.features import network
 from protlens.features.domains import domain_embedding
-from protlens.features.embedding import Embedding, check_dimensions, membership
+from protlens.features.embedding import Embedding, check_dimensions, membership, mixed
 from protlens.features.terms import term_embedding, usable_terms
+from protlens.membership import among
 from protlens.progress import track
 from protlens.study import Study
 
-Matrix = NDArray[np.float32] | csr_array
+Matrix = Any  # a float32 array or csr_array
 _SHARED_DIMENSIONS = 500  # a factorisation's first columns serve for every smaller size
 
 
@@ -66,13 +68,17 @@ def _domain_onehot(study: Study, evidence: Evidence, options: _Options) -> _Bloc
     return values, domains.tolist(), values.sum(axis=1) > 0
 
 
-def _factorised(embed: Callable[[Study, int], Parts]) -> Callable[..., _Block]:
-    def block(study: Study, evidence: Evidence, options: _Options) -> _Block:
-        check_dimensions(dimensions := options.network_dimensions)
-        parts = embed(study, max(dimensions, _SHARED_DIMENSIONS))
-        return _means(parts, _singly(evidence.nodes), dimensions)
+def _leading(
+    embed: Callable[[Study, int], Parts], study: Study, evidence: Evidence, options: _Options
+) -> _Block:
+    check_dimensions(dimensions := options.network_dimensions)
+    parts = embed(study, max(dimensions, _SHARED_DIMENSIONS))
+    return _means(parts, _singly(evidence.nodes), dimensions)
 
-    return block
+
+def _network(study: Study, evidence: Evidence, options: _Options) -> _Block:
+    values, meanings, present = _leading(network.network_embedding, study, evidence, options)
+    return mixed(values), meanings, present
 
 
 def _node2vec(study: Study, evidence: Evidence, options: _Options) -> _Block:
@@ -89,10 +95,19 @@ def _linkage(study: Study, evidence: Evidence, options: _Options) -> _Block:
 
 def _term_word2vec(study: Study, evidence: Evidence, options: _Options) -> _Block:
     terms = usable_terms(study)
-    terms = terms[terms["accession"].isin(evidence.accessions)]
+    terms = terms[among(terms["accession"], evidence.accessions)]
     lists = terms["term"].astype(object).groupby(terms["accession"]).agg(list).to_dict()
     parts = term_embedding(study, options.term_dimensions, options.seed)
     return _means(parts, [lists.get(accession, ()) for accession in evidence.accessions])
+
+
+def _descriptors(study: Study, evidence: Evidence, options: _Options) -> _Block:
+    from protlens.features.descriptors import describe
+
+    blocks = describe(["", *evidence.sequences])  # the extra row gives an empty batch its width
+    present = np.array(list(map(bool, evidence.sequences)), bool)
+    meanings = [f"{name}-{i + 1}" for name, block in blocks.items() for i in range(block.shape[1])]
+    return np.hstack(list(blocks.values()))[1:] * present[:, None], meanings, present
 
 
 def _vectors(study: Study, evidence: Evidence, options: _Options) -> _Block:
@@ -102,11 +117,12 @@ def _vectors(study: Study, evidence: Evidence, options: _Options) -> _Block:
 
 # name -> (kind of evidence, the table that holds it, how to compute it)
 _REPRESENTATIONS: dict[str, tuple[str, str, Callable[..., _Block]]] = {
+    "descriptors": ("sequence", "sequences", _descriptors),
     "domain-word2vec": ("domains", "domains", _domain_word2vec),
     "domain-onehot": ("domains", "domains", _domain_onehot),
-    "network": ("network", "edges", _factorised(network.network_embedding)),
+    "network": ("network", "edges", _network),
     "node2vec": ("network", "edges", _node2vec),
-    "mashup": ("network", "edges", _factorised(network.mashup_embedding)),
+    "mashup": ("network", "edges", partial(_leading, network.mashup_embedding)),
     "linkage": ("network", "edges", _linkage),
     "term-word2vec": ("terms", "terms", _term_word2vec),
     "vectors": ("vectors", "vectors", _vectors),
@@ -136,7 +152,7 @@ def matrix(
     missing = [name for name in names if name not in NAMES or not _has(study, name)]
     if missing or not names:
         problem = f"has no '{missing[0]}' features" if missing else "needs some features"
-        choices = ", ".join(available(study)) or "none, as it has no domains, network or terms"
+        choices = ", ".join(available(study)) or "none"
         raise InputError(f"'{study.name}' {problem}. It can have: {choices}.")
     settings = _Options(seed, **options)
     blocks, columns, sources = [], [], []

@@ -75,7 +75,7 @@ def _walk(
         if away == 1:
             return 1.0
         near = neighbours[starts[previous] : starts[previous + 1]]
-        return 1.0 if near[min(np.searchsorted(near, node), len(near) - 1)] == node else away
+        return 1.0 if near[np.searchsorted(near[:-1], node)] == node else away
 
     highest = max(back, away, 1.0)
     for path in paths:

@@ -155,7 +155,7 @@ def _alike(
     total: int,
 ) -> int:
     """Move the hits whose surroundings match to the front, with no branch to mispredict."""
-    count, previous, a, b = 0, np.uint32(0), _u64(0), _u64(0)
+    count, previous, a, b = np.int64(0), np.uint32(0), _u64(0), _u64(0)
     for hit in range(total):
         here, there = hits[hit, 0], hits[hit, 1]
         if here != previous:
@@ -166,7 +166,7 @@ def _alike(
         differing = (differing + (differing >> _u64(4))) & _u64(0x0F0F0F0F0F0F0F0F)
         hits[_u64(count), 0], hits[_u64(count), 1] = here, there
         count += np.int64(differing * _u64(0x0101010101010101) >> _u64(56)) <= 32 - needed
-    return count
+    return int(count)
 
 
 @njit(cache=True, nogil=True)
