@@ -11,6 +11,7 @@ from protlens.figures import palette
 from protlens.figures import proteins as figures
 from protlens.formats import queries
 
+DRAWN = 30_000  # more would only slow the browser
 MOST = 12  # proteins marked at once
 
 study = ui.study()
@@ -31,7 +32,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         bind="query-params",
     )
     label = st.selectbox(
-        "Coloured by", counts, None, placeholder="Label", key="label", bind="query-params"
+        "Coloured by", counts, None, placeholder="The main labels", key="label", bind="query-params"
     )
     # Not in the address: a visitor's sequence would reach the logs of every proxy on the way.
     with (
@@ -54,15 +55,18 @@ if typed.strip():
             if lost:
                 why = " ".join(answer.notes) if answer.probability is None else ""
                 st.warning(ui.text(f"{answer.id} has no place on the map by {space}. {why}"))
-elif asked := st.query_params.get("protein"):
+elif asked := st.query_params.get("mark"):
     marked = points.merge(summary.named(study, asked)[["accession"]]).head(MOST)
     marked = marked.assign(id=marked["gene"].fillna(marked["accession"]))
 
 everyone = study.table("proteins")["accession"]
 shown = [label] if label else summary.telling_labels(study, everyone, len(palette.CATEGORICAL))
 with st.container(border=True):
-    figure = figures.atlas(points, study.table("labels"), shown, marked)
+    drawn = points.sample(DRAWN, random_state=0) if len(points) > DRAWN else points
+    figure = figures.atlas(drawn, study.table("labels"), shown, marked)
     display.protein_chart(figure, f"Proteins arranged by {space}, coloured by label", "map")
+if len(drawn) < len(points):
+    st.caption(f"A random {DRAWN:,} are drawn. The download has them all.")
 st.caption(
     f"{len(points):,} of {len(everyone):,} proteins have this evidence. Click one to open it; drag "
     "to zoom. The layout (t-SNE) never sees the labels. Only nearness means anything, not the axes "

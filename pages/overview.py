@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages import ui
-from pages.ui import navigation, scores
+from pages.ui import display, navigation, scores
 from protlens import catalog, hosting, standings
 from protlens.store import reports, studies
 
@@ -22,11 +22,12 @@ def performance(name: str) -> None:
     if study and reports.Run() in reports.runs(name):
         metric = standings.headline_metric(study)
         with st.container(horizontal=True, gap="medium"):
-            scores.headline(stored, reports.Run(), metric, "Held-out proteins")
-            scores.headline(stored, reports.Run(folds="family"), metric, "Unseen families")
-            scores.headline(stored, reports.Run("prior"), metric, "Guessing")
+            scores.headline(stored, reports.Run(), metric, "ProtLens")
+            scores.headline(stored, reports.Run(folds="family"), metric, "On unseen families")
+            scores.headline(stored, reports.Run("prior"), metric, "Just guessing")
         st.caption(
-            f"{scores.PLAINLY[metric]}, in 10-fold cross-validation of {len(study.benchmark):,}."
+            f"{scores.PLAINLY[metric]}, over {len(study.benchmark):,} proteins that were each held "
+            "out of training."
         )
     if job := hosting.under_way(name):
         ui.watch(job, lambda: len(reports.scores(name)) != len(stored), compact=True)
@@ -36,28 +37,34 @@ def performance(name: str) -> None:
 
 ui.public()
 st.title("What does this protein do, and where does it sit?", anchor=False)
-with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-    st.markdown(
-        "Paste a sequence or a gene name. ProtLens predicts its **membrane type** and "
-        "**functional categories** from sequence, domains and interaction partners, and tells you "
-        "how far to trust each call and why.",
-        width="stretch",
+st.markdown(
+    "ProtLens predicts a protein's **membrane type** and **functional categories** from its "
+    "sequence, domains and interaction partners. It says how far to trust each call, and why."
+)
+with st.form("ask", border=False), st.container(horizontal=True, vertical_alignment="top"):
+    typed = st.text_area(
+        "A protein",
+        placeholder="Paste a sequence, or type a human gene such as EGFR",
+        height=68,
+        label_visibility="collapsed",
     )
-    if st.button("Predict a protein", type="primary", icon=":material/biotech:", size="large"):
-        st.switch_page("pages/predict.py")
+    asked = st.form_submit_button("Predict", type="primary", icon=":material/biotech:")
+if asked:
+    st.session_state.update(typed=typed, source=typed.strip(), answered=None)
+    display.go_to("predict", study=navigation.DEFAULT_STUDY)
 
 offered = navigation.choices()
 featured = [name for name in offered if name in catalog.BUNDLED]
 for column, name in zip(st.columns(len(featured)), featured, strict=True):
     info = offered[name]
-    with column.card(ui.text(info.title), caption=f"*{ui.text(info.organism)}* · {ui.text(name)}"):
+    with column.card(ui.text(info.title), caption=ui.text(name)):
         performance(name)
-        st.space("stretch")
         st.caption(f"**Labels.** {ui.text(info.label_source)}")
+        st.space("stretch")
         with st.container(horizontal=True, vertical_alignment="center"):
             ui.link("predict", "Predict", "biotech", study=name)
             ui.link("dataset", "Browse", "dataset", study=name)
-            with st.popover("How these differ from the paper's", type="tertiary"):
+            with st.popover("Unlike the paper's labels", type="tertiary"):
                 ui.about(info)
 
 with st.grid(4, min_column_width=210, border=True):

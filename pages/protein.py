@@ -15,7 +15,7 @@ asked = st.text_input(
     "Find a protein",
     key="protein",
     bind="query-params",
-    placeholder="Gene, accession or alias, such as TP53",
+    placeholder="A gene, an accession or an alias",
     icon=":material/search:",
     label_visibility="collapsed",
     max_chars=200,
@@ -23,12 +23,14 @@ asked = st.text_input(
 
 
 def offer(rows: pd.DataFrame) -> None:
-    with st.grid(min_column_width=190, border=True):
-        for row in rows.fillna("").itertuples():
+    with st.grid(min_column_width=220, border=True):
+        for row in rows.astype(object).fillna("").itertuples():
             with st.container(gap=None):
                 name = ui.text(row.gene or row.accession)
                 ui.link("protein", f"**{name}**", study=study.name, protein=row.accession)
-                st.caption(ui.text(" · ".join(filter(None, [row.accession, row.labels]))))
+                st.caption(
+                    ui.text(" · ".join(filter(None, [row.accession, row.labels]))), wrap=False
+                )
 
 
 if not asked:
@@ -58,14 +60,14 @@ with st.container(horizontal=True, vertical_alignment="center"):
     with st.container(horizontal=True, width="content", gap="xsmall"):
         for name, url in links.of_protein(accession, protein["gene"], study.info.taxon).items():
             st.link_button(name, url, icon=":material/open_in_new:", size="small")
-        ui.link("map", "On the map", "scatter_plot", study=study.name, protein=accession)
+        ui.link("map", "On the map", "scatter_plot", study=study.name, mark=accession)
 
 call, context = st.container(), st.container()
 labels = study.table("labels")
 left, right = context.columns(2)
 with left.card("Domains", icon=":material/extension:"):
     held = study.table("domains").query("accession == @accession")
-    rows = reports.domains(study.name).merge(held[["domain"]]).drop(columns="share")
+    rows = reports.domains(study.name).merge(held[["domain"]])[["domain", "name", "proteins"]]
     ui.table(rows, f"{accession}-domains", study=study.name, empty="None is recorded.")
     for sequence in study.table("sequences").query("accession == @accession")["sequence"]:
         with st.expander("Sequence"):
@@ -78,7 +80,7 @@ with right.card("Interaction partners", icon=":material/hub:"):
         display.protein_chart(figure, "The protein's partners, by label", f"network-{accession}")
         st.caption(
             f"{len(around.nodes) - 1} of {len(around.partners):,} partners, coloured by their "
-            "known label (the rarest, if several). Click one to open it."
+            "rarest known label. Click one to open it."
         )
         with st.expander("All partners"):
             known = reports.proteins(study.name)[["accession", "labels"]]
@@ -90,9 +92,9 @@ with right.card("Interaction partners", icon=":material/hub:"):
         st.caption("It has none in this study's network.")
 
 # Last, since it stops the page while the predictor is being trained.
-with call:
+with call, ui.guarded():
     known = labels.loc[labels["accession"] == accession, "label"]
-    badges = " ".join(f":green-badge[{ui.text(label)}]" for label in known)
+    badges = explanation.badges(known, "green")
     st.markdown(f"**Known labels** &nbsp; {badges or 'None in this study.'}")
     predictor = explanation.predictor(study)
     explanation.show(study, predictor, predictor.of_protein(accession))

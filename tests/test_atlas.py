@@ -4,13 +4,13 @@ import pytest
 from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
-from tests.synthetic import small_study, small_tables
 
 from protlens import atlas
 from protlens.evidence import Evidence, Query
 from protlens.features.domains import domain_embedding
 from protlens.features.embedding import Embedding
 from protlens.prediction.predictor import Prediction
+from tests.synthetic import small_study, small_tables
 
 
 def test_proteins_placed_among_landmarks_keep_their_community(study, monkeypatch):

@@ -3,10 +3,10 @@
 from collections import Counter
 
 import pandas as pd
-from tests.synthetic import small_study, small_tables
 
 from protlens import links, neighbourhood, standings, summary
 from protlens.store import reports, studies
+from tests.synthetic import small_study, small_tables
 
 
 def pairs(study, table, *columns):
@@ -32,7 +32,7 @@ def test_the_protein_and_domain_tables(study):
     assert rows.set_index("accession")["domains"].to_dict() == Counter(a for a, _ in held)
     domains = reports.domains("small").set_index("domain")
     assert domains["proteins"].to_dict() == Counter(domain for _, domain in held)
-    assert domains.loc["IPR000011", ["commonest_label", "share"]].tolist() == ["label 1", 1.0]
+    assert domains.loc["IPR000011", ["typical_label", "share"]].tolist() == ["label 1", 1.0]
 
 
 def test_search_puts_the_named_protein_first_and_reads_no_patterns(study):

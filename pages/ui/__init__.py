@@ -1,6 +1,6 @@
 """What the pages share. A page's first call is ``study()`` or ``public()``."""
 
-from pages.ui.display import chart, link, protein_url, table
+from pages.ui.display import chart, link, table
 from pages.ui.markup import guarded, text
 from pages.ui.navigation import about, public, study, study_name
 from pages.ui.work import job_of, need, ready, start, watch
@@ -12,7 +12,6 @@ __all__ = [
     "job_of",
     "link",
     "need",
-    "protein_url",
     "public",
     "ready",
     "start",

@@ -1,12 +1,14 @@
 """Tables, charts and links, drawn the same way on every page."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
+from contextlib import suppress
+from itertools import combinations
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 import pandas as pd
 import streamlit as st
+from streamlit.errors import StreamlitAPIException
 
 from protlens import spreadsheet
 from protlens.evaluation.metrics import GLOSSARY
@@ -23,6 +25,7 @@ _HEADERS = GLOSSARY | {
     "reliability": ("Track record", "The accuracy of calls like this in cross-validation."),
     "scored": ("Scored", "Used to train and cross-validate the models."),
     "partners": ("Partners", "Neighbours in the interaction network."),
+    "typical_label": ("Typical label", "The label that is most over-represented with it."),
     "share": ("Share with it", "Of the labelled proteins with this domain, those with that label."),
     "similarity": ("Similarity", "The cosine of the two vectors: 1 is identical, 0 unrelated."),
     "low": ("95% low", "The lower end of the 95% bootstrap interval."),
@@ -30,21 +33,36 @@ _HEADERS = GLOSSARY | {
 }
 
 
-def protein_url(study: str, accession: str) -> str:
-    return f"protein?study={quote(study, safe='')}&protein={quote(accession, safe='')}"
+def _urls(page: str, study: str, ids: pd.Series) -> pd.Series:
+    """The address of each id's page, which has a parameter of the page's own name."""
+    ids = ids.astype("str")
+    unsafe = ids.str.contains(r"[^A-Za-z0-9_.-]", na=False)
+    ids = ids.mask(unsafe, ids[unsafe].map(lambda value: quote(value, safe="")))
+    return f"{page}?study={quote(study, safe='')}&{page}=" + ids
 
 
-def _domain_url(study: str, domain: str) -> str:
-    return f"domain?study={quote(study, safe='')}&domain={quote(domain, safe='')}"
+def go_to(page: str, **params: str) -> None:
+    """Open ``pages/<page>.py`` with these parameters in its address. For a callback."""
+    # A parameter whose widget is showing can be set only through its state, and any other reaches
+    # the address only through the switch. Streamlit tells which is which only by refusing.
+    st.session_state.update(params)
+    for count in range(len(params), 0, -1):
+        for unbound in combinations(params.items(), count):
+            with suppress(StreamlitAPIException):
+                st.switch_page(f"pages/{page}.py", query_params=dict(unbound))
+    st.switch_page(f"pages/{page}.py")
 
 
 def link(page: str, label: str, icon: str | None = None, **params: str) -> None:
-    """A link to ``pages/<page>.py`` with these parameters in its address."""
-    st.page_link(
-        f"pages/{page}.py",
-        label=label,
+    """A link to a page. ``st.page_link`` would repeat the parameters in the address."""
+    st.button(
+        f":blue[{label}]",
+        f"link-{page}-{label}-{params}",
+        on_click=go_to,
+        args=[page],
+        kwargs=params,
+        type="tertiary",
         icon=f":material/{icon}:" if icon else None,
-        query_params=params,
     )
 
 
@@ -73,8 +91,8 @@ def table(
         titles[column] = title = (headers or {}).get(column, title)
         common: dict[str, Any] = {"label": title, "help": meaning or None}
         if column in ("accession", "domain") and study:
-            url = partial(protein_url if column == "accession" else _domain_url, study)
-            shown = shown.assign(**{column: values.map(url, na_action="ignore")})
+            page = "protein" if column == "accession" else "domain"
+            shown = shown.assign(**{column: _urls(page, study, values)})
             config[column] = st.column_config.LinkColumn(display_text=r"&\w+=(.*)$", **common)
         elif column == "probability":
             config[column] = st.column_config.ProgressColumn(
@@ -129,7 +147,6 @@ def protein_chart(figure: "Figure", alt: str, key: str) -> None:
     def open_clicked() -> None:
         points = st.session_state[key].selection.points
         if points and (accession := points[0].get("customdata")):
-            st.session_state["protein"] = accession
-            st.switch_page("pages/protein.py")
+            go_to("protein", protein=accession)
 
     chart(figure, alt, key=key, on_select=open_clicked, selection_mode="points")

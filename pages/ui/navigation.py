@@ -1,19 +1,28 @@
 """The menu, and the heading and choice of study above every page."""
 
 from pathlib import Path
-from typing import NamedTuple
+from threading import Lock
+from typing import Any, NamedTuple
 
 import streamlit as st
+from cachetools import TTLCache, cached
 
 from pages.ui import work
 from pages.ui.markup import guarded, text
 from pages.ui.session import is_visitor
-from protlens import catalog, hosting
+from protlens import catalog, hosting, progress, settings
 from protlens.store import studies
 from protlens.study import Info, Study
 
 FOLDER = Path(__file__).resolve().parents[1]
 DEFAULT_STUDY = "human-membrane"
+
+_LOOK: dict[str, Any] = {
+    "page_icon": FOLDER / "ui" / "icon.svg",
+    "layout": "wide",
+    "initial_sidebar_state": 225,
+}
+_starting = Lock()
 
 
 class Entry(NamedTuple):
@@ -53,13 +62,11 @@ MENU = {
 
 def run() -> None:
     """Draw the menu and the page that the address asks for."""
-    icon = FOLDER / "ui" / "icon.svg"
-    st.set_page_config(page_icon=str(icon), layout="wide", initial_sidebar_state=215)
-    st.logo(FOLDER / "ui" / "logo.svg", size="large", icon_image=icon)
     page, entry = _menu()
-    st.set_page_config(page_title=f"{entry.title} · ProtLens")
+    st.set_page_config(f"{entry.title} · ProtLens", **_LOOK)
+    st.logo(FOLDER / "ui" / "logo.svg", size="large", icon_image=_LOOK["page_icon"])
     st.html(FOLDER / "ui" / "style.css")
-    with guarded():
+    with guarded(), progress.listening(_announcer()):
         heading = st.container(horizontal=True, vertical_alignment="bottom")
         if entry.purpose:
             with heading.container(gap=None):
@@ -74,6 +81,8 @@ def run() -> None:
 
 
 def _menu() -> tuple[st.Page, Entry]:
+    # First, or the browser fetches the page's menu icon from Google as the tab's.
+    st.set_page_config(**_LOOK)
     entries, sections = {}, {}
     for section, listed in MENU.items():
         shown = [
@@ -103,10 +112,28 @@ def _require_menu() -> None:
         st.rerun()
 
 
-@st.cache_resource(show_spinner="Opening the database", ttl="10m")
 def _start_up() -> None:
-    hosting.adopt_prebuilt()
-    hosting.warm_up()
+    with _starting:
+        _prepare(settings.home())
+
+
+@cached(TTLCache(1, ttl=600))  # so that a job that was killed is taken up again
+def _prepare(home: Path) -> None:
+    with st.spinner("Opening the database"):
+        hosting.adopt_prebuilt()
+        hosting.warm_up()
+
+
+def _announcer() -> progress.Listener:
+    """Says once why a page is stalled, where that is a wait for the database."""
+    said: set[str] = set()
+
+    def listen(message: str, fraction: float) -> None:
+        if message.startswith("Waiting") and message not in said:
+            said.add(message)
+            st.toast(text(message), icon=":material/hourglass_top:", duration="long")
+
+    return listen
 
 
 def choices() -> dict[str, Info]:

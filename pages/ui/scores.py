@@ -24,8 +24,8 @@ OVERALL = [
     "calibration_error",
 ]
 PLAINLY = {
-    "exact_match": "Exact match: the share of proteins called exactly right",
-    "accuracy": "Accuracy: how much a protein's predicted and known labels overlap",
+    "exact_match": "**Exact match.** The share called exactly right",
+    "accuracy": "**Accuracy.** The overlap of predicted and known labels",
 }
 FOLDS = {
     "random": "Each protein is predicted by a model that never saw it, but may have seen its "

@@ -1,12 +1,12 @@
 -- Which domains all but guarantee a membrane type?
 WITH known AS (
-    SELECT domain, name, label, count(*) AS proteins,
-        count(*) / sum(count(*)) OVER (PARTITION BY domain) AS share
+    SELECT domain, name, label, count(DISTINCT accession) OVER (PARTITION BY domain) AS total
     FROM domains JOIN labels USING (study, accession)
     WHERE study = 'human-membrane'
-    GROUP BY domain, name, label
 )
-SELECT name, domain, label, share, proteins
+SELECT name, domain, label, count(*) / total AS share, count(*) AS proteins
 FROM known
-WHERE share >= 0.95 AND proteins >= 10 AND label <> 'soluble'
+WHERE label <> 'soluble' AND total >= 10
+GROUP BY name, domain, label, total
+HAVING share >= 0.95
 ORDER BY proteins DESC;

@@ -1,4 +1,5 @@
 import pytest
+
 from tests.browser import driving
 from tests.pages import built
 

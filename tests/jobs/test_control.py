@@ -3,11 +3,11 @@ import sys
 
 import psutil
 import pytest
-from tests.jobs import work
-from tests.jobs.work import ended, until
 
 from protlens import jobs
 from protlens.jobs import state, worker
+from tests.jobs import work
+from tests.jobs.work import ended, until
 
 
 def start(function, study=None, lane=jobs.EXPERIMENTS, **params):

@@ -10,13 +10,13 @@ import duckdb
 import numpy as np
 import psutil
 import pytest
-from tests.jobs import work
-from tests.jobs.work import ended, until
 
 from protlens import jobs
 from protlens.artifacts import stored_only
 from protlens.errors import StoreError
 from protlens.store import database, snapshot
+from tests.jobs import work
+from tests.jobs.work import ended, until
 
 
 def start(function, lane=jobs.EXPERIMENTS, **params):

@@ -4,11 +4,11 @@ import os
 from unittest.mock import patch
 
 from filelock import FileLock
-from tests.synthetic import small_study, small_tables
 
 from protlens import hosting
 from protlens.store import studies
 from protlens.study import Info, Study
+from tests.synthetic import small_study, small_tables
 
 MARKUP = [
     "<img src=x onerror=alert(1)>",

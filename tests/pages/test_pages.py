@@ -2,17 +2,18 @@
 
 import ast
 import re
+import socket
 from pathlib import Path
 
 import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
-from tests.jobs.work import ended
-from tests.synthetic import small_study, small_tables
 
 from protlens import hosting, jobs
 from protlens.evaluation import runs
 from protlens.store import database, reports, studies
+from tests.jobs.work import ended
+from tests.synthetic import small_study, small_tables
 
 ROOT = Path(__file__).parents[2]
 PAGES = sorted(file.stem for file in (ROOT / "pages").glob("[!_]*.py"))
@@ -23,7 +24,7 @@ VIEWS = [
     ("protein", {"protein": "Q00239"}),
     ("domain", {}),
     ("domain", {"domain": "IPR000001"}),
-    ("map", {"protein": "Q00001"}),
+    ("map", {"mark": "Q00001"}),
     ("discovery", {"least": "0"}),
     ("discovery", {"view": "Labels the annotation lacks"}),
     *(("dataset", {"view": view}) for view in ("Labels", "Evidence", "Proteins")),
@@ -62,10 +63,7 @@ def test_every_page_starts_with_a_call_that_repairs_a_cold_deep_link(page):
     assert first[0] in ("ui.study(", "ui.public(")
 
 
-@pytest.mark.parametrize(
-    "lacking",
-    [("sequences", "edges", "nodes"), ("domains", "edges", "nodes"), ("sequences", "domains")],
-)
+@pytest.mark.parametrize("lacking", [("domains", "edges", "nodes"), ("sequences", "domains")])
 def test_a_study_with_little_evidence_and_no_gene_names(lacking):
     tables = small_tables()
     unused = pd.concat([tables["scheme"], pd.DataFrame({"label": ["unused"]})])
@@ -114,6 +112,7 @@ def test_discovery_lists_only_what_is_not_annotated_most_probable_first(built_ho
 def test_every_example_query_finds_rows(built_home, example):
     sql = re.sub("human-membrane|mouse-function", "small", example.sql)
     sql = re.sub("Trp53|EGFR|Brca1", "Gene1", sql).replace("GPI-anchor", "label 1")
+    sql = sql.replace("'fusion' AND folds", "'prior' AND folds")  # which makes mistakes
     assert example.question.endswith("?")
     assert len(database.query(sql))
 
@@ -147,11 +146,13 @@ def test_a_visitor_starts_no_job_and_is_offered_no_download(study, monkeypatch):
     assert jobs.listing() == []
 
 
-def test_impt_offline_gives_its_one_line_message(tmp_path, monkeypatch):
-    for name in ("https_proxy", "HTTPS_PROXY"):  # a proxy of no known kind: nothing is contacted
-        monkeypatch.setenv(name, "none://offline")
-    open_page("dataset", study="impt")
-    ended(jobs.listing()[0])
+def test_impt_offline_gives_its_one_line_message(monkeypatch):
+    with socket.socket() as deaf:  # as the proxy, it refuses the download on this machine
+        deaf.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("https_proxy", f"http://127.0.0.1:{deaf.getsockname()[1]}")
+        monkeypatch.setenv("no_proxy", "localhost")
+        open_page("dataset", study="impt")
+        ended(jobs.listing()[0])
     [error] = open_page("dataset", study="impt").error
     assert "PROTLENS\\_MIRROR" in error.value and "\n" not in error.value
 

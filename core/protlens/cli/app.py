@@ -40,6 +40,8 @@ def command(
         f"--server.port={port}",
         "--logger.hideWelcomeMessage=true",
     ]
+    # In megabytes. An upload is held in memory, and STRING's files run to gigabytes.
+    options.append(f"--server.maxUploadSize={10 if public else 2000}")
     if public or not browser:
         options.append("--server.headless=true")
     main(["run", str(RESOURCES / "app.py"), *options], prog_name="streamlit")

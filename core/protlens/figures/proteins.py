@@ -50,7 +50,7 @@ def atlas(
                 marker={
                     "color": colour,
                     "size": 4.5 if len(points) > 2000 else 8,
-                    "opacity": 0.8 if number < len(shown) else 0.4,
+                    "opacity": 0.8 if number < len(shown) else 0.5,
                 },
                 unselected=_UNFADED,
                 customdata=own["accession"],
@@ -95,7 +95,7 @@ def network(around: Neighbourhood, labels: pd.DataFrame, shown: list[str]) -> go
                 y=own["y"],
                 name=name,
                 mode="markers+text",
-                marker={"color": colour, "size": np.where(own.index == 0, 30, 17)},
+                marker={"color": colour, "size": np.where(own.index == 0, 30, 17), "opacity": 1},
                 unselected=_UNFADED,
                 customdata=own["accession"].fillna(""),
                 text=[short(name, 12) for name in own["gene"].fillna(own["node"])],

@@ -103,19 +103,30 @@ def proteins(study: str) -> pd.DataFrame:
 
 
 def domains(study: str) -> pd.DataFrame:
-    """``domain, name, proteins, commonest_label, share``, the commonest domain first."""
+    """``domain, name, proteins, typical_label, share``, the commonest domain first.
+
+    The typical label is the one whose share among the domain's proteins most exceeds its share
+    among all. The commonest would be the same for nearly every domain.
+    """
     return _query(
         """
         WITH held AS (FROM domains WHERE study = $1), given AS (FROM labels WHERE study = $1),
-        best AS (
-            SELECT domain, label, count(*) AS agreeing FROM held JOIN given USING (accession)
-            GROUP BY domain, label
-            QUALIFY row_number() OVER (PARTITION BY domain ORDER BY agreeing DESC, label) = 1
+        usual AS (
+            SELECT label, count(*) / (SELECT count(DISTINCT accession) FROM given) AS overall
+            FROM given GROUP BY label
+        ), sizes AS (
+            SELECT domain, name, count(*) AS proteins,
+                count(*) FILTER (accession IN (SELECT accession FROM given)) AS labelled
+            FROM held GROUP BY domain, name
+        ), best AS (
+            SELECT domain, label AS typical_label, count(*) / labelled AS share
+            FROM held JOIN given USING (accession)
+            JOIN sizes USING (domain) JOIN usual USING (label)
+            GROUP BY domain, label, labelled, overall
+            QUALIFY row_number() OVER (PARTITION BY domain ORDER BY overall - share, label) = 1
         )
-        SELECT domain, name, count(*) AS proteins, label AS commonest_label,
-            agreeing / count(*) FILTER (accession IN (SELECT accession FROM given)) AS share
-        FROM held LEFT JOIN best USING (domain)
-        GROUP BY domain, name, label, agreeing ORDER BY proteins DESC, domain
+        SELECT domain, name, proteins, typical_label, share
+        FROM sizes LEFT JOIN best USING (domain) ORDER BY proteins DESC, domain
         """,
         study,
     )

@@ -1,0 +1,48 @@
+"""Redraw docs/images from a home that `protlens build` has filled: python -m docs.screenshots"""
+
+import io
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+
+from protlens import bundled, settings
+from tests.browser import driving
+
+# image -> (address, theme)
+SHOTS = {
+    "overview": ("", "light"),
+    "predict": ("predict", "light"),
+    "protein": ("protein?protein=CD4", "light"),
+    "map": ("map?mark=CD4", "dark"),
+    "evaluation": ("evaluation?view=Curves", "light"),
+    "sql": ("sql?question=Which+domains+all+but+guarantee+a+membrane+type%3F", "dark"),
+}
+HEIGHTS = {"predict": 1300, "protein": 1700, "evaluation": 1000}
+
+
+def main() -> None:
+    [sequence] = bundled.read("mouse_proteins").query("gene == 'Tfrc'")["sequence"]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        driving.serving(settings.home(), Path(folder, "log")) as server,
+        driving.chromium() as browser,
+    ):
+        page = browser.new_page()
+        for name, (address, theme) in SHOTS.items():
+            page.set_viewport_size({"width": 1360, "height": HEIGHTS.get(name, 860)})
+            page.emulate_media(color_scheme=theme)
+            driving.visit(page, f"{server.url}/{address}")
+            if name == "predict":
+                page.locator("textarea").fill(f">Tfrc\n{sequence}")
+            if button := {"predict": "Predict", "sql": "Run"}.get(name):
+                page.get_by_role("button", name=button).first.click()
+                page.mouse.move(0, 0)
+                driving.settle(page)
+            page.wait_for_timeout(1000)
+            image = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+            image.save(Path(__file__).parent / "images" / f"{name}.png", optimize=True)
+
+
+if __name__ == "__main__":
+    main()
