@@ -44,7 +44,7 @@ def _embed(program: str, adjacency: csr_array) -> Measured:
     if program not in OURS:
         arrays = {name: getattr(adjacency, name) for name in ("data", "indices", "indptr")}
         return peer(program, **arrays)
-    OURS[program](_generated(2100, 4000), 8)  # Numba compiles once per install
+    OURS[program](_generated(3100, 4000), 8)  # Numba compiles once per install
     return isolated(OURS[program], adjacency, 500)
 
 

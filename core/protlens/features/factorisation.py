@@ -17,7 +17,7 @@ from protlens.progress import step, track
 
 Values = NDArray[np.float64]
 
-COLUMNS = 2048
+COLUMNS = 3072
 MASHUP_COLUMNS = 4096  # its walks are short, so neighbours' columns are less alike
 _MASHUP_CELLS = 500_000_000
 WINDOW = 10
