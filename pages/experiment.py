@@ -13,6 +13,7 @@ from protlens.methods import published, spelling
 from protlens.store import reports
 
 LABELS = {
+    "descriptors": "Sequence descriptors",
     "domain-word2vec": "Domain word2vec",
     "domain-onehot": "One-hot domains",
     "network": "Network embedding",
@@ -44,7 +45,7 @@ LABELS = {
 study = ui.study()
 settings = published.defaults(study)
 if not (available := representation.available(study)):
-    st.info("An experiment needs domains, a network, terms or vectors, and this study has none.")
+    st.info("An experiment needs evidence on the proteins, and this study has none.")
     st.stop()
 
 

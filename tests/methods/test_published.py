@@ -1,7 +1,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from tests.synthetic import small_study, small_tables
 
 from protlens import catalog
 from protlens.artifacts import stored_only
@@ -11,6 +10,7 @@ from protlens.evaluation.metrics import set_scores
 from protlens.evidence import Evidence, Query
 from protlens.methods import published, spelling
 from protlens.models.ensemble import Ensemble
+from tests.synthetic import small_study, small_tables
 
 SMALL = "domain_dimensions=16,network_dimensions=16"
 
@@ -28,7 +28,7 @@ def test_one_spelling_whatever_the_order_case_and_spaces():
         ("paper:depth=3", "no option 'depth'"),
         ("paper:k=0", "'k' takes a whole number from 1 to 100, not '0'"),
         ("paper:k=2,k=3", "twice"),
-        ("paper:features=go", "any of domain-word2vec"),
+        ("paper:features=go", "takes any of .*domain-word2vec"),
         ("br-svm-rbf:gamma=nan", "takes a number"),
         ("br-forest:k=2", "'k' has no effect"),
         ("paper:keep=20", "It needs select=mrmr"),
@@ -45,9 +45,11 @@ def test_paper_on_another_study_is_the_mouse_papers_from_the_evidence_it_has(stu
     assert (features.features, selection.select) == (("domain-word2vec", "network"), "none")
     assert (classifier.k, classifier.m, classifier.trees, classifier.vote) == (3, 10, 100, "union")
     assert published.defaults(small_study(domains=None))["features"] == ("network",)
-    bare = small_study(domains=None, edges=None, terms=None)
+    lacking = {"domains": None, "edges": None, "terms": None}
+    assert published.defaults(small_study(**lacking))["features"] == ("descriptors",)
+    bare = small_study(**lacking, sequences=None)
     assert published.names(bare) == []
-    with pytest.raises(InputError, match="needs domains, a network"):
+    with pytest.raises(InputError, match="needs evidence"):
         published.parse("paper").settings(bare)
 
 

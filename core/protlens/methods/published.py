@@ -44,8 +44,8 @@ class Published:
         settings = defaults(study) | {"scheme": scheme, "base": base, **self.options}
         if not settings["features"]:
             raise InputError(
-                f"'{self.name}' needs domains, a network, terms or vectors, and '{study.name}' has "
-                "none. Import it with --domains or --network, or choose fusion."
+                f"'{self.name}' needs evidence on the proteins, and '{study.name}' has none. "
+                "Import it with --sequences, --domains or --network."
             )
         for key in self.options:
             if not (option := spelling.OPTIONS[key]).applies(settings):

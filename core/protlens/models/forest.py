@@ -10,7 +10,8 @@ from sklearn.utils import check_random_state
 
 from protlens.models import sparse_trees, trees
 from protlens.models.base import Answers, BaseClassifier
-from protlens.models.matrix import Matrix, Rows, batches, spread
+from protlens.models.matrix import Matrix, Rows
+from protlens.threads import batches, spread
 
 
 class Forest(BaseClassifier):

@@ -1,14 +1,10 @@
-"""A feature matrix with what classifiers derive from it, and the threads that they share."""
+"""A feature matrix with what classifiers derive from it."""
 
-import os
-from collections.abc import Callable, Hashable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Hashable
 from copy import copy
-from functools import cache
 from threading import RLock
 from typing import Any, Self, TypeVar
 
-import joblib
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
@@ -78,31 +74,3 @@ class Matrix:
 
 def dense(values: Any) -> NDArray[Any]:
     return values.toarray() if sparse.issparse(values) else np.asarray(values)
-
-
-def spread(function: Callable[[Any], T], items: Iterable[Any]) -> list[T]:
-    """Map a function that releases the GIL over all cores. It must not call ``spread`` itself."""
-    if cores() == 1:
-        return list(map(function, items))
-    return list(_pool().map(function, items))
-
-
-def batches(count: int, most: int = 1 << 30) -> list[range]:
-    """``range(count)`` in a few parts for each core, none longer than ``most``."""
-    size = min(max(-(-count // (4 * cores() if cores() > 1 else 1)), 1), most)
-    return [range(start, min(start + size, count)) for start in range(0, count, size)]
-
-
-@cache
-def cores() -> int:
-    return joblib.cpu_count()
-
-
-@cache
-def _pool() -> ThreadPoolExecutor:
-    # One for the process: fits that run side by side then never hold more threads than cores.
-    return ThreadPoolExecutor(cores())
-
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_pool.cache_clear)

@@ -16,7 +16,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from protlens.models.lanes import WIDTH, fill, find, highest, if_greater, load, n_log_n
-from protlens.models.matrix import batches, spread
+from protlens.threads import batches, spread
 
 Array = NDArray[Any]
 NODE = np.dtype([("feature", "i4"), ("threshold", "f4"), ("left", "i4"), ("right", "i4")])
