@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages import ui
-from pages.ui import display, navigation, scores
+from pages.ui import navigation, scores
 from protlens import catalog, hosting, standings
 from protlens.store import reports, studies
 
@@ -51,7 +51,8 @@ with st.form("ask", border=False), st.container(horizontal=True, vertical_alignm
     asked = st.form_submit_button("Predict", type="primary", icon=":material/biotech:")
 if asked:
     st.session_state.update(typed=typed, source=typed.strip(), answered=None)
-    display.go_to("predict", study=navigation.DEFAULT_STUDY)
+    st.session_state["study"] = navigation.DEFAULT_STUDY
+    st.switch_page("pages/predict.py")
 
 offered = navigation.choices()
 featured = [name for name in offered if name in catalog.BUNDLED]

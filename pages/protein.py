@@ -20,6 +20,8 @@ asked = st.text_input(
     label_visibility="collapsed",
     max_chars=200,
 ).strip()
+# Back from the map, Streamlit's history has this page with the map's parameter.
+asked = asked or st.query_params.get("mark", "")
 
 
 def offer(rows: pd.DataFrame) -> None:

@@ -1,14 +1,12 @@
 """Tables, charts and links, drawn the same way on every page."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
-from itertools import combinations
+from functools import partial
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 import pandas as pd
 import streamlit as st
-from streamlit.errors import StreamlitAPIException
 
 from protlens import spreadsheet
 from protlens.evaluation.metrics import GLOSSARY
@@ -41,29 +39,17 @@ def _urls(page: str, study: str, ids: pd.Series) -> pd.Series:
     return f"{page}?study={quote(study, safe='')}&{page}=" + ids
 
 
-def go_to(page: str, **params: str) -> None:
-    """Open ``pages/<page>.py`` with these parameters in its address. For a callback."""
-    # A parameter whose widget is showing can be set only through its state, and any other reaches
-    # the address only through the switch. Streamlit tells which is which only by refusing.
-    st.session_state.update(params)
-    for count in range(len(params), 0, -1):
-        for unbound in combinations(params.items(), count):
-            with suppress(StreamlitAPIException):
-                st.switch_page(f"pages/{page}.py", query_params=dict(unbound))
-    st.switch_page(f"pages/{page}.py")
-
-
 def link(page: str, label: str, icon: str | None = None, **params: str) -> None:
-    """A link to a page. ``st.page_link`` would repeat the parameters in the address."""
-    st.button(
-        f":blue[{label}]",
-        f"link-{page}-{label}-{params}",
-        on_click=go_to,
-        args=[page],
-        kwargs=params,
-        type="tertiary",
-        icon=f":material/{icon}:" if icon else None,
-    )
+    """A link to ``pages/<page>.py`` with these parameters in its address."""
+    showing = st.session_state["showing"]
+    label, icon = f":blue[{label}]", icon and f":material/{icon}:"
+    if showing.per_study and params.get("study") == st.session_state["study"]:
+        del params["study"]  # Streamlit carries it over, and would repeat it
+    if page == showing.file:  # whose widgets' own state outranks the address
+        update = partial(st.session_state.update, params)
+        st.button(label, f"link-{params}", on_click=update, type="tertiary", icon=icon)
+    else:
+        st.page_link(f"pages/{page}.py", label=label, icon=icon, query_params=params)
 
 
 def table(
@@ -147,6 +133,8 @@ def protein_chart(figure: "Figure", alt: str, key: str) -> None:
     def open_clicked() -> None:
         points = st.session_state[key].selection.points
         if points and (accession := points[0].get("customdata")):
-            go_to("protein", protein=accession)
+            st.session_state["protein"] = accession
+            if st.session_state["showing"].file != "protein":
+                st.switch_page("pages/protein.py", query_params={"protein": accession})
 
     chart(figure, alt, key=key, on_select=open_clicked, selection_mode="points")

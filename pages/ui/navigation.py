@@ -101,13 +101,13 @@ def _menu() -> tuple[st.Page, Entry]:
             for entry in shown
         ]
     page = st.navigation(sections, expanded=True)
-    st.session_state["has_menu"] = True
-    return page, entries[page.title]
+    st.session_state["showing"] = entry = entries[page.title]
+    return page, entry
 
 
 def _require_menu() -> None:
     """Until a server has drawn the menu once, Streamlit runs a file of pages/ without app.py."""
-    if "has_menu" not in st.session_state:
+    if "showing" not in st.session_state:
         _menu()
         st.rerun()
 

@@ -167,13 +167,13 @@ def test_the_address_follows_the_study_and_run_and_brings_them_back(server, page
     page.get_by_role("button", name="Gene231").click()
     expect(page.get_by_role("link", name="UniProt")).to_have_attribute("href", re.compile("Q00231"))
     assert parameters(page) == {"study": "small", "protein": "Q00231"}
-    page.get_by_role("button", name="On the map").click()
+    page.get_by_role("link", name="On the map").click()
     expect(page.locator(".annotation-text")).to_have_text("Gene231")
     page.go_back()
     expect(page.locator("h2").first).to_have_text("Gene231")
     page.get_by_role("link", name="Overview").click()
     page.get_by_text("Other studies").click()
-    page.get_by_role("button", name="marked").click()
+    page.get_by_role("link", name="marked").click()
     expect(page.locator(".ytick text").first).to_have_text(re.compile("bold|img|=1|smile"))
     assert parameters(page)["study"] == "marked"
 

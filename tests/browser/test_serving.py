@@ -100,7 +100,7 @@ def test_an_uploaded_study_is_scored_by_a_job_that_outlives_the_tab(context, pag
             settle(page)
         page.get_by_role("button", name="Check the files").click()
         page.get_by_role("button", name="Save").click()
-        page.get_by_role("button", name="Look at its data").click()
+        page.get_by_role("link", name="Look at its data").click()
         expect(page.get_by_test_id("stMetricValue").first).to_have_text("240")
         assert studies.names() == ["mine"]
         with context.new_page() as tab:
