@@ -18,7 +18,7 @@ SHOTS = {
     "evaluation": ("evaluation?view=Curves", "light"),
     "sql": ("sql?question=Which+domains+all+but+guarantee+a+membrane+type%3F", "dark"),
 }
-HEIGHTS = {"predict": 1300, "protein": 1700, "evaluation": 1000}
+HEIGHTS = {"predict": 1460, "protein": 2250, "evaluation": 1060, "sql": 1160}
 
 
 def main() -> None:
@@ -29,6 +29,7 @@ def main() -> None:
         driving.chromium() as browser,
     ):
         page = browser.new_page()
+        driving.visit(page, f"{server.url}/jobs")  # a cold server's first page has a wider menu
         for name, (address, theme) in SHOTS.items():
             page.set_viewport_size({"width": 1360, "height": HEIGHTS.get(name, 860)})
             page.emulate_media(color_scheme=theme)

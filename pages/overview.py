@@ -21,10 +21,10 @@ def performance(name: str) -> None:
     study = studies.load(name)
     if study and reports.Run() in reports.runs(name):
         metric = standings.headline_metric(study)
-        with st.container(horizontal=True, gap="medium"):
+        with st.container(horizontal=True):
             scores.headline(stored, reports.Run(), metric, "ProtLens")
-            scores.headline(stored, reports.Run(folds="family"), metric, "On unseen families")
-            scores.headline(stored, reports.Run("prior"), metric, "Just guessing")
+            scores.headline(stored, reports.Run(folds="family"), metric, "Unseen families")
+            scores.headline(stored, reports.Run("prior"), metric, "Guessing")
         st.caption(
             f"{scores.PLAINLY[metric]}, over {len(study.benchmark):,} proteins that were each held "
             "out of training."
