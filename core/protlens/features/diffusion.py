@@ -7,10 +7,12 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array
 
+from protlens.prefetch import prefetch
 from protlens.threads import in_batches
 
 Block = NDArray[np.float32]
 _WIDTH = 64  # columns diffused at once
+_AHEAD = 12  # edges
 
 
 def neighbourhoods(adjacency: csr_array, count: int) -> csr_array:
@@ -82,7 +84,10 @@ def diffuse(
 
     def work(first: int, last: int) -> None:
         source = sources[:, first:last].tocoo()
-        total, spare = np.zeros((2, len(result), _WIDTH), np.float32)
+        # Rows that start on a 64-byte cache line take four lines, not five.
+        memory = np.zeros(2 * len(result) * _WIDTH + 16, np.float32)
+        skip = -memory.ctypes.data % 64 // 4
+        total, spare = memory[skip : skip - 16].reshape(2, -1, _WIDTH)
         total[source.coords] = source.data
         for _ in range(steps):
             _multiply(starts, neighbours, weights, total, spare)
@@ -102,13 +107,16 @@ def _multiply(
     block: Block,
     product: Block,
 ) -> None:
-    """Sparse × dense. With the width a constant, a row's sums stay in vector registers."""
+    """Sparse × dense. With the width a constant, the inner loop is a few vector instructions."""
     flat, total = block.reshape(-1), np.empty(_WIDTH, np.float32)
     for node in range(len(block)):
         for column in range(_WIDTH):
             total[column] = 0
         for edge in range(starts[node], starts[node + 1]):
             weight, row = weights[edge], np.int64(neighbours[edge]) * _WIDTH
+            soon = np.int64(neighbours[min(edge + _AHEAD, len(neighbours) - 1)]) * _WIDTH
+            for line in range(0, _WIDTH, 16):
+                prefetch(flat, soon + line)
             for column in range(_WIDTH):
                 total[column] += weight * flat[row + column]
         for column in range(_WIDTH):

@@ -61,6 +61,7 @@ def encode(sequences: Sequence[str]) -> Chains:
     starts = np.cumsum([_MARGIN + 1, *(len(sequence) + 1 for sequence in sequences)])
     text = "\0".join(["\0" * _MARGIN, *sequences, "\0" * (_MARGIN + -starts[-1] % 16)])
     codes = np.frombuffer(text.encode("ascii", "replace").translate(_ENCODE.tobytes()), np.uint8)
+    codes = codes.copy()  # NumPy's own memory has huge pages, which speed up scattered reads
     return Chains(codes, starts, (codes[::2] & 15 | codes[1::2] << 4).view("<u8"))
 
 

@@ -7,6 +7,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from protlens.homology.scoring import GAP_OPEN, SCORES, UNKNOWN, Chains, Codes
+from protlens.prefetch import prefetch
 
 # By rising weight. A larger database takes a heavier seed, which keeps a query's work level.
 _PATTERNS = ("11011", "1101011", "110100111", "11010010111", "1110100101011", "111010010100111")
@@ -16,9 +17,11 @@ _MAX_HITS = 400  # for one seed; past that it is a repeat or a huge family, and 
 _EFFORT = 500  # residues extended per query residue, past which only rare seeds are followed
 _RARE = 32
 _MATCHES = 8  # of the 32 reduced letters around a seed, besides its own
+_PROTEOME = 12_000_000  # residues; each doubling past it asks for one match more
 _DROP = 20  # an ungapped extension stops this far below its best
 _MIN_SEGMENT = 33
 _STRIDE = 32  # query residues whose hits are fetched together, so that cache misses overlap
+_AHEAD = 32  # hits
 _DIAGONALS = 1 << 12
 
 # A target's row in the table of chains. Places are offsets into the coded sequences.
@@ -47,7 +50,8 @@ def index(codes: Codes) -> Seeds:
     pattern, bits = int(shape.replace("1", "f"), 16), max(len(codes).bit_length() - 3, 12)
     buckets, places = np.zeros((1 << bits) + 3, np.uint32), np.empty(len(codes), np.uint32)
     _sort(codes, pattern, bits, buckets, places)
-    return Seeds(pattern, bits, weight + _MATCHES, buckets, places)
+    stricter = max(round(np.log2(len(codes) / _PROTEOME)), 0)
+    return Seeds(pattern, bits, weight + _MATCHES + stricter, buckets, places)
 
 
 @njit(cache=True, nogil=True)
@@ -95,11 +99,14 @@ def chain_segments(
     ours, theirs, starts = queries.codes, targets.codes, targets.starts
     keys = _hashes(ours[start : queries.starts[query + 1] - 1], seeds.pattern, seeds.bits)
     done = np.zeros((_DIAGONALS, 2), np.int64)  # a diagonal, and how far along it is extended
-    hits = np.empty((_STRIDE * _MAX_HITS, 2), np.uint32)
+    hits = np.empty((_STRIDE * _MAX_HITS + _AHEAD, 2), np.uint32)
     for offset in range(0, len(keys), _STRIDE):
         thrifty = effort > _EFFORT * (offset + 100)
         total = _look_up(keys[offset : offset + _STRIDE], start, offset, thrifty, seeds, hits)
-        for hit in range(_alike(queries.reduced, targets.reduced, seeds.matches, hits, total)):
+        total = _alike(queries.reduced, targets.reduced, seeds.matches, hits, total)
+        for hit in range(total):
+            prefetch(theirs, hits[hit + 4, 1] - 24)
+            prefetch(theirs, hits[hit + 4, 1] + 24)
             here, there = np.int64(hits[hit, 0]), np.int64(hits[hit, 1])
             slot = (there - here + start) & (_DIAGONALS - 1)
             if done[slot, 0] == there - here and done[slot, 1] > here:
@@ -131,6 +138,8 @@ def _look_up(
     firsts = np.empty(len(keys), np.int64)
     for i, key in enumerate(keys):
         firsts[i] = buckets[key]
+        for line in range(6):
+            prefetch(places, firsts[i] + 16 * line)
     for i, key in enumerate(keys):
         first, size = firsts[i], 0 if key >> seeds.bits else buckets[key + 1] - firsts[i]
         if thrifty and size > _RARE:
@@ -158,6 +167,7 @@ def _alike(
     count, previous, a, b = np.int64(0), np.uint32(0), _u64(0), _u64(0)
     for hit in range(total):
         here, there = hits[hit, 0], hits[hit, 1]
+        prefetch(targets, hits[_u64(hit + _AHEAD), 1] >> 4)
         if here != previous:
             (a, b), previous = _window(queries, here), here
         c, d = _window(targets, there)
