@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages import ui
+from pages.ui import display
 from protlens import atlas, links, summary
 from protlens.store import reports
 
@@ -12,15 +13,7 @@ if not study.has("domains"):
     st.stop()
 
 domains = reports.domains(study.name)
-asked = st.text_input(
-    "Find a domain",
-    key="domain",
-    bind="query-params",
-    placeholder="An id such as IPR000719, or a word such as kinase",
-    icon=":material/search:",
-    label_visibility="collapsed",
-    max_chars=200,
-).strip()
+asked = display.finder("domain", "An id such as IPR000719, or a word such as kinase")
 found = summary.search_domains(study, asked)
 if len(found) != 1:
     st.caption(f"{len(found):,} of {len(domains):,} domains. An id opens its page.")

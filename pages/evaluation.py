@@ -1,5 +1,7 @@
 """One run in depth: intervals, labels, curves, evidence and paired differences."""
 
+from dataclasses import asdict
+
 import streamlit as st
 
 from pages import ui
@@ -19,7 +21,7 @@ offered = [Run(), *([Run(folds="family")] if study.has("sequences") else [])]
 with st.container(horizontal=True, vertical_alignment="center"):
     run = scores.choose(list(dict.fromkeys([*offered, *reports.runs(study.name)])))
     st.caption(f"{scores.methods([run])} {scores.FOLDS[run.folds]}", width=640)
-named = {"method": run.method, "folds": run.folds, "seed": run.seed}
+named = asdict(run)
 metrics = ui.need(runs.run, study, title="Cross-validating", **named)["metrics"]
 overall = metrics[metrics["label"].isna()].set_index("metric")
 scores.cards(overall)

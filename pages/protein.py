@@ -11,15 +11,7 @@ from protlens.figures import proteins as figures
 from protlens.store import reports
 
 study = ui.study()
-asked = st.text_input(
-    "Find a protein",
-    key="protein",
-    bind="query-params",
-    placeholder="A gene, an accession or an alias",
-    icon=":material/search:",
-    label_visibility="collapsed",
-    max_chars=200,
-).strip()
+asked = display.finder("protein", "A gene, an accession or an alias")
 # Back from the map, Streamlit's history has this page with the map's parameter.
 asked = asked or st.query_params.get("mark", "")
 

@@ -5,6 +5,7 @@ import os
 import shutil
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -113,7 +114,8 @@ def under_way(study: str) -> jobs.Job | None:
 
 
 def _task(stage: Artifact, study: str) -> jobs.Task:
-    return jobs.describe(stage, study, {}, STAGES[stage], jobs.PAGES)
+    task = jobs.describe(stage, study, {}, STAGES[stage], jobs.PAGES)
+    return replace(task, urgent=stage is predictor_ready)
 
 
 def warm_up() -> None:

@@ -52,6 +52,19 @@ def link(page: str, label: str, icon: str | None = None, **params: str) -> None:
         st.page_link(f"pages/{page}.py", label=label, icon=icon, query_params=params)
 
 
+def finder(kind: str, hint: str) -> str:
+    """A search box whose text is the address's parameter ``kind``."""
+    return st.text_input(
+        f"Find a {kind}",
+        key=kind,
+        bind="query-params",
+        placeholder=hint,
+        icon=":material/search:",
+        label_visibility="collapsed",
+        max_chars=200,
+    ).strip()
+
+
 def table(
     frame: pd.DataFrame,
     name: str,
@@ -90,7 +103,7 @@ def table(
         else:
             config[column] = st.column_config.Column(**common)
     with st.container(gap="xxsmall"):
-        options = {"hide_index": True, "placeholder": "", "alt": name.replace("-", " ")} | options
+        options = {"hide_index": True, "placeholder": "", "alt": name.replace("-", " "), **options}
         event = st.dataframe(shown, column_config=config | dict(columns or {}), **options)
         download(frame.rename(columns=titles), name)
     return event

@@ -83,7 +83,8 @@ def run() -> None:
 def _menu() -> tuple[st.Page, Entry]:
     # First, or the browser fetches the page's menu icon from Google as the tab's.
     st.set_page_config(**_LOOK)
-    entries, sections = {}, {}
+    entries: dict[str, Entry] = {}
+    sections = {}
     for section, listed in MENU.items():
         shown = [
             entry

@@ -102,7 +102,7 @@ def rivals(study: Study, run: Run) -> list[Run]:
 
 def side_by_side(study: Study, run: Run, rival: Run) -> None:
     """Two runs' scores with their paired differences, and their F1 on each label."""
-    shared = {"folds": run.folds, "seed": run.seed}
+    shared: dict[str, Any] = {"folds": run.folds, "seed": run.seed}
     paired = work.need(runs.compare, study, a=run.method, b=rival.method, **shared)
     stored = reports.scores(study.name)
     rows = paired.assign(

@@ -48,7 +48,7 @@ def need_study(name: str) -> Study:
     asked = time.time()
     if study := studies.load(name):
         return study
-    task = jobs.describe(hosting.stored, name, {}, "Setting up the study", jobs.PAGES)
+    task = jobs.describe(hosting.stored, name, {}, "Setting up the study", jobs.STUDIES)
     _await(task, asked, lambda: studies.load(name) is not None)
     st.stop()
 

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import psutil
 import pytest
@@ -34,6 +35,19 @@ def test_a_lane_runs_its_jobs_in_order_and_does_not_hold_up_the_other():
     assert jobs.find(second.task).status == "waiting"
     jobs.cancel(first)
     until(lambda: "second" in work.computed())
+
+
+def test_what_is_asked_for_goes_before_work_done_ahead_but_does_not_stop_it():
+    def ahead(name):
+        return jobs.start(replace(jobs.describe(work.held, None, {"name": name}), urgent=False))
+
+    ahead("running")
+    until(work.computed)
+    last = ahead("later")
+    start(work.held, name="asked")
+    work.release()
+    ended(last)
+    assert work.computed() == ["running", "asked", "later"]
 
 
 def test_a_job_outlives_the_process_that_started_it():

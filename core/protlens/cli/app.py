@@ -55,7 +55,9 @@ def _free_port(address: str, ports: list[int]) -> int:
         try:
             socket.create_server((address, port), family=family).close()
         except OSError as error:
-            cause = os.strerror(error.errno) if (error.errno or 0) > 0 else "no such address"
+            cause = (
+                os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
+            )
         else:
             return port
     raise InputError(

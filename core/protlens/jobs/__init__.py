@@ -5,11 +5,12 @@ small files, which can be read while the database is busy.
 """
 
 from protlens.jobs.control import cancel, clear, describe, resume, start
-from protlens.jobs.state import EXPERIMENTS, PAGES, Job, Task, find, listing
+from protlens.jobs.state import EXPERIMENTS, PAGES, STUDIES, Job, Task, find, listing
 
 __all__ = [
     "EXPERIMENTS",
     "PAGES",
+    "STUDIES",
     "Job",
     "Task",
     "cancel",

@@ -11,7 +11,8 @@ import psutil
 
 from protlens import settings
 
-# Each lane runs one job at a time. There are two so that a page never waits for a day's experiment.
+# Each lane runs one job at a time. So a page never waits for a day's experiment.
+STUDIES = "studies"
 PAGES = "pages"
 EXPERIMENTS = "experiments"
 
@@ -27,6 +28,7 @@ class Task:
     params: dict[str, Any] = field(default_factory=dict)
     title: str = ""
     lane: str = EXPERIMENTS
+    urgent: bool = True  # false for work done ahead, which lets what is asked for go first
 
     @property
     def id(self) -> str:

@@ -53,17 +53,20 @@ def due(times: list[float], fractions: list[float]) -> float | None:
     return times[-1] + (1 - fractions[-1]) * (times[-1] - times[since]) / gained
 
 
-def _turn(identifier: str) -> state.Task:
-    """Wait until no older job of the lane is active."""
-    with FileLock(state.root() / "control.lock"):  # held by the starter until the job is listed
-        pass
+def _turn(identifier: str) -> tuple[state.Task, Reporter]:
+    """Wait until the lane is free and this job is the first in it, and take the lane."""
     while True:
-        active = [job.task for job in state.listing() if job.active]
-        task = next((task for task in active if task.id == identifier), None)
-        if task is None:
-            sys.exit("The job is no longer listed.")
-        if task is next(other for other in active if other.lane == task.lane):
-            return task
+        with FileLock(state.root() / "control.lock"):  # held by the starter until it is listed
+            active = [job for job in state.listing() if job.active]
+            task = next((job.task for job in active if job.task.id == identifier), None)
+            if task is None:
+                sys.exit("The job is no longer listed.")
+            lane = (job for job in active if job.task.lane == task.lane)
+            if task is min(lane, key=lambda j: (j.status != "running", not j.task.urgent)).task:
+                reporter = Reporter(task.folder)
+                with suppress(OSError):
+                    reporter.write("running", "Starting")
+                return task, reporter
         time.sleep(0.3)
 
 
@@ -85,10 +88,7 @@ def _cause(error: Exception, folder: Path) -> str:
 
 
 def main(identifier: str) -> None:
-    task = _turn(identifier)
-    reporter = Reporter(task.folder)
-    with suppress(OSError):
-        reporter.write("running", "Starting")
+    task, reporter = _turn(identifier)
     try:
         with listening(reporter):
             result = _call(task)
