@@ -8,6 +8,7 @@ from typing import Annotated, TextIO
 
 import typer
 
+from protlens import files
 from protlens.cli import console
 from protlens.errors import InputError
 
@@ -75,15 +76,5 @@ def _output(path: Path | None) -> Iterator[TextIO]:
     if path is None:
         yield sys.stdout
         return
-    regular = path.is_file() or not path.exists()
-    draft = path.with_name(f"{path.name}.part") if regular else path
-    try:
-        with draft.open("w", encoding="utf-8", newline="") as stream:
-            yield stream
-        if regular:
-            draft.replace(path)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another --out.") from error
-    finally:
-        if regular and draft.is_file():
-            draft.unlink()
+    with files.whole(path) as draft, draft.open("w", encoding="utf-8", newline="") as stream:
+        yield stream

@@ -1,30 +1,13 @@
 """Writing a study or its report out, whole or not at all."""
 
-import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
 
-from protlens import spreadsheet
+from protlens import files, spreadsheet
 from protlens.errors import InputError
 from protlens.importing.report import PROBLEMS, Report
 from protlens.study import Study
-
-
-@contextmanager
-def _whole_file(path: Path) -> Iterator[BinaryIO]:
-    """A stream that becomes the file only if the block ends well."""
-    if path.exists() and not path.is_file():
-        raise InputError(f"{path} is not a plain file. Give a file's name.")
-    try:
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            draft = Path(folder, "draft")
-            with draft.open("wb") as stream:
-                yield stream
-            draft.replace(path)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
 
 
 def check_report_path(path: Path) -> None:
@@ -38,7 +21,7 @@ def check_report_path(path: Path) -> None:
 
 
 def write_problems(report: Report, path: Path) -> None:
-    with _whole_file(path) as stream:
+    with files.whole(path) as draft, draft.open("wb") as stream:
         stream.write(spreadsheet.to_csv(report.problems, "\t").encode())
 
 
@@ -51,7 +34,7 @@ def export(
         raise InputError("--features applies to ARFF only. End the file's name in .arff.")
     if path.exists() and not replace:
         raise InputError(f"{path} exists. Choose another file, or pass --replace.")
-    with _whole_file(path) as stream:
+    with files.whole(path) as draft, draft.open("wb") as stream:
         if as_arff:
             from protlens.importing import meka
 

@@ -5,12 +5,11 @@ proteins × proteins matrix. Weights come back as fits × features × labels, fo
 each fit's own mean.
 """
 
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
-from joblib import cpu_count
 from numpy.typing import NDArray
 from scipy import linalg, sparse
+
+from protlens.threads import spread
 
 Floats = NDArray[np.float32]
 _ITERATIONS = 16  # fixed, so that no fit's labels decide when another stops
@@ -65,9 +64,8 @@ def fit_sparse(
             direction = residual + size / (previous + 1e-20) * direction
         weights[:, columns] = transposed @ dual
 
-    with ThreadPoolExecutor(cpu_count()) as pool:
-        every = np.arange(fits * count)
-        list(pool.map(solve, np.array_split(every, -(-len(every) // _COLUMNS))))
+    every = np.arange(fits * count)
+    spread(solve, np.array_split(every, -(-len(every) // _COLUMNS)))
     return weights.reshape(-1, fits, count).transpose(1, 0, 2)
 
 

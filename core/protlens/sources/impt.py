@@ -40,14 +40,14 @@ def fetch(name: str) -> Path:
                 else pooch.HTTPDownloader(timeout=15),
             )
         )
-    except ValueError as error:
-        raise DownloadError(
-            f"{copy or name} is not the authors' file: its checksum differs. Get it again from "
-            f"{URL.format(commit=commit, name=name)}"
-        ) from error
     except OSError as error:
         urls = " and ".join(URL.format(commit=c, name=n) for n, (c, _) in FILES.items())
         raise DownloadError(
             f"Could not download the data of 'impt': go online, or save {urls} in a folder "
             "called impt and set PROTLENS_MIRROR to the folder that holds it."
+        ) from error
+    except ValueError as error:
+        raise DownloadError(
+            f"{copy or name} is not the authors' file: its checksum differs. Get it again from "
+            f"{URL.format(commit=commit, name=name)}"
         ) from error

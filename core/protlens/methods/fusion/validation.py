@@ -1,11 +1,9 @@
 """Fusion under nested cross-validation, for every mix of evidence, and the model that it leaves."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from functools import partial
 
 import numpy as np
-from joblib import cpu_count
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
@@ -20,6 +18,7 @@ from protlens.methods.fusion.opinions import JOINT, LENT, Mix, Opinions
 from protlens.models import stacker
 from protlens.progress import step, track
 from protlens.study import Study
+from protlens.threads import spread
 
 MIN_PROTEINS = 2 * folding.COUNT
 _OTHERS = 0.1  # the weight of proteins that lack some of a mix, which steady a rare one
@@ -103,14 +102,9 @@ def fusion_validation(study: Study, esm: str, folds: str, seed: int) -> Parts:
             own = held[best[held] == number]
             contributions[:, own] = outer.contributions(model, mix, own)
 
-    with (
-        step("Calibrating", 0.85, 1),
-        threadpool_limits(1),
-        ThreadPoolExecutor(cpu_count()) as pool,
-    ):
-        present = np.unique(nest.fold)
-        list(track(pool.map(validate, present), "Calibrating", len(present)))
-        final = list(pool.map(partial(_fit, outer, truth), mixes))
+    with step("Calibrating", 0.85, 1), threadpool_limits(1):
+        spread(validate, np.unique(nest.fold), "Calibrating")
+        final = spread(partial(_fit, outer, truth), mixes)
     return {
         "mixes": mixes,
         "sources": list(outer.inputs),
