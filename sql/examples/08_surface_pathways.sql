@@ -1,5 +1,5 @@
 -- Which pathways are richest in single-pass receptors?
-SELECT term AS pathway, count(*) AS proteins,
+SELECT term AS reactome_pathway, count(*) AS proteins,
     avg((label LIKE 'single-pass%')::INTEGER) AS single_pass_share
 FROM terms JOIN labels USING (study, accession)
 WHERE study = 'human-membrane' AND kind = 'pathway'
