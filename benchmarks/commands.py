@@ -14,9 +14,7 @@ from benchmarks.scale import write_fasta
 from benchmarks.timing import PROTLENS, Table, command
 from protlens import bundled
 
-JOIN = (
-    "SELECT name, count(*) FROM domains JOIN labels USING (study, accession) GROUP BY 1 ORDER BY 2"
-)
+JOIN = "SELECT name, count(*) FROM domains JOIN labels USING (study, accession) GROUP BY ALL"
 
 
 def main() -> None:

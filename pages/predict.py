@@ -1,6 +1,7 @@
 """The predictor: a user's proteins in, labels and reasons out."""
 
 from itertools import islice
+from typing import BinaryIO
 
 import streamlit as st
 
@@ -58,19 +59,20 @@ with st.form("query", border=False):
             if text := examples.example(study, kind):
                 st.form_submit_button(kind, on_click=fill, args=[text], type="tertiary")
 
-predictor = explanation.predictor(study, methods.canonical(method))
+predictor = explanation.predictor(study, methods.canonical(method or methods.DEFAULT))
 if not (source := state.get("source")):
     st.stop()
 
 
-def answer() -> list[Prediction]:
+def answer(source: str | BinaryIO) -> list[Prediction]:
     if not isinstance(source, str):
         source.seek(0)
     stream = queries.read_text(source) if isinstance(source, str) else queries.read(source)
     records = list(islice(stream, LIMIT + 1))
     if len(records) > LIMIT:
         raise InputError(f"This page takes {LIMIT:,} proteins. For more, use `protlens predict`.")
-    bar, answers = st.empty(), []
+    bar = st.empty()
+    answers: list[Prediction] = []
     for start in range(0, len(records), STEP):
         bar.progress(start / len(records), f"Predicting: {start:,} of {len(records):,}")
         with stored_only():
@@ -80,7 +82,7 @@ def answer() -> list[Prediction]:
 
 
 if state.get("answered") != (asked := (study.digests, predictor.name)):
-    state["answers"], state["answered"] = answer(), asked
+    state["answers"], state["answered"] = answer(source), asked
 answers = state["answers"]
 
 row = 0

@@ -105,8 +105,8 @@ def _resampled(study: Study, answers: Calls, folds: str) -> pd.DataFrame:
     specific = truth.mean(0) <= 0.5
     # Where a protein has about one label, a common label is a class like any other.
     if truth.sum(1).mean() > 1.5 and specific.any() and not specific.all():
-        kept = (m[:, specific] for m in (truth, answers.probability, answers.predicted))
-        rest = metrics.weighted_scores(*kept, weights)
+        probability, predicted = answers.probability[:, specific], answers.predicted[:, specific]
+        rest = metrics.weighted_scores(truth[:, specific], probability, predicted, weights)
         scores |= {f"{name}_specific": rest[name] for name in metrics.SPECIFIC}
     return pd.DataFrame(scores)
 
