@@ -10,6 +10,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from contextvars import ContextVar
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 import joblib
@@ -18,6 +19,7 @@ from protlens.artifacts import Artifact, Parts
 from protlens.errors import InputError, ProtLensError
 from protlens.progress import report, step
 from protlens.study import Study, digest
+from protlens.threads import cores
 
 Source = TypeVar("Source")
 Job = TypeVar("Job")
@@ -33,7 +35,7 @@ class Local:
         self.sent: dict[str, tuple[Any, dict[str, str]]] = {}
 
     def cores(self) -> int:
-        return joblib.cpu_count()
+        return cores()
 
     def send(self, data: Any) -> Any:
         return data
@@ -82,10 +84,9 @@ class Cluster(Local):
     def run(self, work: Callable[..., Parts], calls: Sequence[Call]) -> Iterator[tuple[int, Parts]]:
         from distributed import as_completed
 
-        futures = [
-            self.client.submit(_indexed, work, i, *call, pure=False) for i, call in enumerate(calls)
-        ]
         try:
+            submit = partial(self.client.submit, _indexed, work, pure=False)
+            futures = [submit(index, *call) for index, call in enumerate(calls)]
             for future in as_completed(futures, loop=self.client.loop):
                 yield future.result()
         except ProtLensError:
