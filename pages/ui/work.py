@@ -8,7 +8,7 @@ import streamlit as st
 
 from pages.ui.markup import guarded, message, text
 from pages.ui.session import is_visitor
-from protlens import hosting, jobs
+from protlens import catalog, hosting, jobs
 from protlens.artifacts import stored_only
 from protlens.errors import InputError, NotComputedError, ProtLensError
 from protlens.store import database, studies
@@ -62,9 +62,12 @@ def _await(task: jobs.Task, asked: float, arrived: Callable[[], bool]) -> None:
     ahead = [job for job in jobs.listing() if job.task.study == task.study and is_preparation(job)]
     if any(job.status == "done" and (job.updated or 0) > asked for job in ahead):
         st.rerun()
-    if job := next((job for job in ahead if job.active), None):
+    # Setting up a bundled study takes seconds and downloads nothing, so anyone may ask for it.
+    quick = task.lane == jobs.STUDIES and task.study in catalog.BUNDLED
+    awaited = ["running"] if quick else ["running", "waiting"]
+    if job := next((job for job in ahead if job.status in awaited), None):
         watch(job, arrived)
-    elif is_visitor() or not database.writable():
+    elif (is_visitor() and not quick) or not database.writable():
         st.info(
             "This is not computed on this server. Run ProtLens on your own computer to see it."
             if is_visitor()

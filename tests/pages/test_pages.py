@@ -146,6 +146,12 @@ def test_a_visitor_starts_no_job_and_is_offered_no_download(study, monkeypatch):
     assert jobs.listing() == []
 
 
+def test_a_bundled_study_is_set_up_even_for_a_visitor(monkeypatch):
+    monkeypatch.setenv("PROTLENS_PUBLIC", "1")
+    assert open_page("dataset", study="mouse-function").get("progress")
+    assert [job.task.lane for job in jobs.listing()] == [jobs.STUDIES]
+
+
 def test_impt_offline_gives_its_one_line_message(monkeypatch):
     with socket.socket() as deaf:  # as the proxy, it refuses the download on this machine
         deaf.bind(("127.0.0.1", 0))
