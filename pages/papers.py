@@ -1,5 +1,7 @@
 """The two papers' tables and figures beside ours, and which of their conclusions hold."""
 
+from itertools import pairwise
+
 import streamlit as st
 
 from pages import ui
@@ -61,7 +63,14 @@ def show(exhibit: Exhibit, paper: str) -> None:
         ui.chart(exhibit.figure, alt=exhibit.title, key=name)
         display.download(exhibit.rows, name)
     else:
-        ui.table(exhibit.rows, name, height="content" if len(exhibit.rows) < 30 else "auto")
+        # Next to our own column, a published one needs no more of a name.
+        short = {
+            column: st.column_config.NumberColumn("Published", format="%.3f", width=74)
+            for ours, column in pairwise(exhibit.rows)
+            if column == f"published_{ours}"
+        }
+        height = "content" if len(exhibit.rows) < 30 else "auto"
+        ui.table(exhibit.rows, name, columns=short, height=height)
 
 
 ui.public()

@@ -170,7 +170,8 @@ def _table(best: pd.DataFrame, name: str, number: int) -> Exhibit:
         "Optimistic: as in the paper, each row is the best of its grid on the folds that scored "
         "it. Published figures are those that the paper's text gives."
     )
-    rows = _described(best).drop(columns="features").join(published)
+    paired = [name for score in SCORES for name in (score, f"published_{score}")]
+    rows = _described(best).join(published)[["scheme", "classifier", "settings", *paired]]
     return Exhibit(f"Table {number}", f"{FEATURES[name]}: the best classifiers", rows, note)
 
 
