@@ -122,17 +122,18 @@ def full_domains() -> None:
     study = catalog.open_study("human-membrane")
     lists = reference("uniprot_human.tsv.gz").set_index("Entry")["InterPro"]
     split = study.table("benchmark")
-    held = split.query("split == 'test'")["accession"]
-    held = held[
-        held.isin(lists.index[lists != ""]) & held.isin(study.table("domains")["accession"])
-    ]
+    domains = study.table("domains")
+    trained_on = set(domains.merge(split.query("split == 'train'"))["domain"])
+    lists = lists[[not trained_on.isdisjoint(entries.split(";")) for entries in lists]]
+    held = split.query("split == 'test'").merge(domains[domains["domain"].isin(trained_on)])
+    held = held["accession"][held["accession"].isin(lists.index)].drop_duplicates()
     trained = changed(study, benchmark=split.query("split == 'train'"), sequences=pd.DataFrame())
     table = Table("Fuller domain lists", "Domains", "Proteins", *HEADERS)
-    for name, domains in {
+    for name, given in {
         "bundled": Evidence(study, held).domains,
         "UniProt's": [tuple(filter(None, lists[accession].split(";"))) for accession in held],
     }.items():
-        records = [Record("", domains=entries) for entries in domains]
+        records = [Record("", domains=entries) for entries in given]
         table.row(name, *score_records(trained, records, study.label_matrix(held.tolist())))
 
 

@@ -5,6 +5,7 @@ import pytest
 from protlens import bundled, catalog
 from protlens.evaluation import runs
 from protlens.formats.queries import read_text
+from protlens.labels import funcat
 from protlens.prediction.predictor import Predictor
 
 pytestmark = pytest.mark.usefixtures("bundled_home")
@@ -40,6 +41,17 @@ def test_mouse_scores():
     scores = runs.overall(catalog.open_study("mouse-function"), "fusion")["value"]
     assert scores["accuracy"] >= 0.62 and scores["exact_match"] >= 0.21
     assert scores["macro_average_precision"] >= 0.62 and scores["calibration_error"] <= 0.03
+
+
+def test_human_sequences_get_the_functions_of_their_mouse_orthologues():
+    """No two training proteins are as alike as these pairs, so this is extrapolation."""
+    study = catalog.open_study("mouse-function")
+    labels = funcat.derive(bundled.read("human_go").rename(columns={"go": "term"}))
+    known = labels.groupby("accession")["label"].apply(set)
+    proteins = bundled.read("human_proteins").set_index("accession").loc[known.index[::60]]
+    answers = ask(study.name, "".join(f">{a}\n{s}\n" for a, s in proteins["sequence"].items()))
+    overlap = [len(known[a.id] & {*a.labels}) / len(known[a.id] | {*a.labels}) for a in answers]
+    assert sum(overlap) / len(overlap) > 0.7
 
 
 def test_impt_scores_and_its_warning_about_haemoglobin(shared, monkeypatch):

@@ -26,6 +26,7 @@ class Stacker:
     """
 
     centre: Floats
+    limits: Floats  # each input's least and greatest value that is taken as it is
     weights: Floats
     bias: Floats
     labelsets: Floats
@@ -35,7 +36,7 @@ class Stacker:
 
     def contributions(self, features: Floats) -> Floats:
         """What each input adds to a label's log-odds, against an average protein."""
-        return (features - self.centre[:, None]) * self.weights[:, None]
+        return (features.clip(*self.limits) - self.centre[:, None]) * self.weights[:, None]
 
     def predict(self, features: Floats) -> tuple[Floats, Labels]:
         """Each label's probability, and the labels called."""
@@ -113,7 +114,11 @@ def _maximise(
     found = minimize(loss, np.zeros(len(unit)), jac=True, method="L-BFGS-B", options=options)
     weights, bias, log_lift = unpacked(found.x)
     closed = np.array(np.nan), np.array(False)
-    return Stacker(centre, weights / scale, bias, labelsets, np.exp(log_lift), *closed)
+    # What describes the protein, and not a label, is not extrapolated past the training proteins.
+    descriptive = (features == features[0]).all((0, 1))
+    seen = np.array([features[0].min(0), features[0].max(0)])
+    limits = np.where(descriptive, seen, np.float32([[-np.inf], [np.inf]]))
+    return Stacker(centre, limits, weights / scale, bias, labelsets, np.exp(log_lift), *closed)
 
 
 def _posterior(logit: Floats, labelsets: Floats, lift: Floats) -> tuple[Floats, Floats, Floats]:

@@ -98,9 +98,11 @@ def gather(
         weight = closeness**2
         total = weight.sum(1, keepdims=True)
         vote = np.einsum("ph,phl->pl", weight, their_labels[labelled.target]) - total * prior
-        vote /= total + 1e-3  # one hit of 25% identity over half the chain earns half a vote
         nearest = np.sqrt(closeness.max(1))
-        inputs["homologues"] = _stacked(vote, vote * nearest[:, None], nearest)
+        # One input, so that a closer homologue can only count for more. A non-redundant study has
+        # none above 40% to learn from, yet its users bring orthologues.
+        vote *= np.sqrt(nearest)[:, None] / (total + 1e-5)
+        inputs["homologues"] = _stacked(vote, nearest)
         if lent:
             present[BORROWED] = donor_identity > 0
             trusted = [scores * donor_identity[:, None] for scores in lent]
