@@ -2,6 +2,7 @@ import os
 import signal
 import sys
 from itertools import count
+from types import ModuleType
 
 import pandas as pd
 import pytest
@@ -11,6 +12,7 @@ from protlens.errors import InputError
 from protlens.experiments import curves
 from protlens.experiments.settings import Classifier, FeatureSet
 from protlens.store import database
+from tests.synthetic import small_study
 
 SOURCE = curves.Ranked(FeatureSet(("domain-onehot",)))
 TASKS = [
@@ -59,8 +61,8 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(study, home, tmp_
     monkeypatch.setenv("PROTLENS_HOME", str(tmp_path / "coordinator"))
     sends, send = count(), parallel.Cluster.send
     monkeypatch.setattr(parallel.Cluster, "send", lambda *a: (next(sends), send(*a))[1])
-    from tests.synthetic import small_study
-
+    # A page test leaves app.py as the main module, which every spawned worker would run.
+    monkeypatch.setitem(sys.modules, "__main__", ModuleType("__main__"))
     with (
         distributed.LocalCluster(
             n_workers=2,

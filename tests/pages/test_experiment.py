@@ -1,6 +1,5 @@
-from tests.pages.test_pages import open_page, said
-
 from protlens.evaluation import runs
+from tests.pages.test_pages import open_page, said
 
 
 def test_the_form_spells_a_method_and_shows_its_stored_run(study, monkeypatch):

@@ -1,7 +1,5 @@
 import pandas as pd
 import pytest
-from tests.pages.test_pages import open_page, said
-from tests.synthetic import small_study, small_tables
 from typer.testing import CliRunner
 
 from protlens import reproduce
@@ -12,6 +10,8 @@ from protlens.experiments import curves, grid
 from protlens.experiments.settings import Classifier, FeatureSet
 from protlens.reproduce import conclusions, membrane, mouse, quoted
 from protlens.store import database
+from tests.pages.test_pages import open_page, said
+from tests.synthetic import small_study, small_tables
 
 TINY = grid.Grid((8,), (3,), (2, 4), ((1.0, 1),), ((4.0, 0.05),))
 ONE_HOT = curves.Ranked(FeatureSet(("domain-onehot",)))
