@@ -65,7 +65,7 @@ def show(exhibit: Exhibit, paper: str) -> None:
     else:
         # Next to our own column, a published one needs no more of a name.
         short = {
-            column: st.column_config.NumberColumn("Published", format="%.3f", width=74)
+            column: st.column_config.NumberColumn("Published", format="%.3f", alignment="left")
             for ours, column in pairwise(exhibit.rows)
             if column == f"published_{ours}"
         }

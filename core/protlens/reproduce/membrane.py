@@ -145,7 +145,7 @@ def _setting(cell: Any) -> str:
         "svm-poly": f"C {cell.C:g}, exponent {cell.exponent}",
         "svm-rbf": f"C {cell.C:g}, γ {cell.gamma:g}",
     }
-    size = f"{cell.dimensions} dimensions, " if cell.dimensions else ""
+    size = f"{cell.dimensions}-D, " if cell.dimensions else ""
     return size + (f"k {cell.k}, " if cell.scheme == "rakel" else "") + own[cell.base]
 
 
