@@ -54,3 +54,14 @@ CREATE TABLE result.feature_ranks (
 CREATE TABLE result.ifs_results (
     artifact BIGINT, features INTEGER, estimate VARCHAR, accuracy DOUBLE, exact_match DOUBLE
 );
+
+-- The cells of a search over a classifier's settings. `trees` is NULL for an SVM.
+CREATE TABLE result.grid_results (
+    artifact BIGINT, trees INTEGER, exact_match DOUBLE, accuracy DOUBLE, hamming_loss DOUBLE,
+    integrated_score DOUBLE, converged BOOLEAN
+);
+
+-- A language model's embeddings, kept for as long as any study has the sequence.
+CREATE TABLE data.sequence_vectors (
+    model VARCHAR, md5 VARCHAR, vector FLOAT[] USING COMPRESSION uncompressed
+);

@@ -1,6 +1,7 @@
 """Random sequences and their relatives."""
 
 import numpy as np
+
 from tests.synthetic import RESIDUES
 
 

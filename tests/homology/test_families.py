@@ -1,12 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from tests.homology.chains import chain, mutated
 
 from protlens import bundled
 from protlens.errors import InputError
 from protlens.homology.families import families, homologues
 from protlens.study import Info, Study
+from tests.homology.chains import chain, mutated
 
 
 def study_of(sequences):

@@ -4,10 +4,10 @@ import pytest
 from Bio.Align import PairwiseAligner, substitution_matrices
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tests.homology.chains import chain, mutated
 
 from protlens import bundled
 from protlens.homology.search import Index, study_index
+from tests.homology.chains import chain, mutated
 
 ORACLE = PairwiseAligner(
     mode="local",
