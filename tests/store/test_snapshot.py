@@ -1,7 +1,7 @@
 import duckdb
 import pytest
 
-from protlens.errors import InputError, StoreError
+from protlens.errors import InputError
 from protlens.store import database, reports, snapshot
 
 
@@ -21,7 +21,7 @@ def test_a_snapshot_overwrites_nothing_unasked(study, tmp_path):
         snapshot.write(file)
     with pytest.raises(InputError, match="database itself"):
         snapshot.write(database.path(), replace=True)
-    with pytest.raises(StoreError, match="Cannot write"):
+    with pytest.raises(InputError, match="Cannot write"):
         snapshot.write(tmp_path / "absent" / "copy.duckdb")
     assert file.read_text() == "mine"
     snapshot.write(file, replace=True)

@@ -111,7 +111,8 @@ def grow(
                 found = 0
                 for at in range(columns.starts[feature], columns.starts[feature + 1]):
                     inside[found] = at
-                    found += np.uint64(place[columns.rows[at]] - start) < np.uint64(end - start)
+                    within = np.uint64(place[columns.rows[at]] - start) < np.uint64(end - start)
+                    found += int(within)
                 # Peel from the highest value down to zero, then from the lowest up to it.
                 for sign in (1, -1):
                     gain, peeled, count = 0.0, 0, 0

@@ -117,7 +117,7 @@ def _maximise(
     # What describes the protein, and not a label, is not extrapolated past the training proteins.
     descriptive = (features == features[0]).all((0, 1))
     seen = np.array([features[0].min(0), features[0].max(0)])
-    limits = np.where(descriptive, seen, np.float32([[-np.inf], [np.inf]]))
+    limits = np.where(descriptive, seen, np.array([[-np.inf], [np.inf]], np.float32))
     return Stacker(centre, limits, weights / scale, bias, labelsets, np.exp(log_lift), *closed)
 
 
