@@ -28,9 +28,13 @@ def fill(text: str) -> None:
 
 
 def submit(upload: bool = True) -> None:
-    """Keep the input in this session alone: never in a cache, a job or the address."""
-    state["source"] = (upload and state.get("file")) or state["typed"]
-    state["answered"] = None
+    """Take the file or the text, whichever is newer. It stays in this session alone."""
+    file, typed = state.get("file"), state["typed"]
+    earlier_file, earlier_text = state.get("submitted", (None, ""))
+    state["submitted"], state["answered"] = (file and file.file_id, typed), None
+    retyped = typed.strip() and (typed != earlier_text or state.get("source") == typed)
+    by_file = upload and file and (file.file_id != earlier_file or not retyped)
+    state["source"] = file if by_file else typed
 
 
 with st.form("query", border=False):

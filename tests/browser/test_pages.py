@@ -130,6 +130,9 @@ def test_an_uploaded_fasta_is_predicted_and_downloaded(server, page):
     _, first, second = rows(downloaded(page, "Download predictions"))
     assert first[:2] == ["'=HYPERLINK(1)", "label 1"]
     assert second[0] == "<img/src=x/onerror=alert(1)>**bold**"
+    page.get_by_role("textbox").first.fill("Gene8")  # newer than the file, which is still chosen
+    page.get_by_role("button", name="Predict").first.click()
+    expect(main(page)).to_contain_text("Q00008")
 
 
 def test_a_click_on_the_map_or_the_network_opens_that_protein(server, page):
