@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from joblib.externals.loky import get_reusable_executor
 
 from benchmarks.timing import Table, empty_home, isolated, peer, ratio, watch
 from protlens.catalog import open_study
@@ -29,6 +30,7 @@ def _mrmr_selection(X: Any, y: Any) -> Any:
         measured.value = mrmr_classif(
             pd.DataFrame(X), pd.Series(y), X.shape[1], show_progress=False
         )
+    get_reusable_executor().shutdown()  # its idle workers would hold this process for five minutes
     return measured
 
 

@@ -137,6 +137,7 @@ def chart(figure: "Figure", alt: str | None = None, **options: Any) -> Any:
         figure.update_layout(margin={"l": 0, "r": 10, "t": top, "b": 0})
     config = {
         "displaylogo": False,
+        "plotGlPixelRatio": 1,  # the default of 2 doubles the wait for a map where there is no GPU
         "modeBarButtonsToRemove": ["select2d", "lasso2d", "autoScale2d"],
     }
     return st.plotly_chart(figure, config=config, alt=alt, **options)
