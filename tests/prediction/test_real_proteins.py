@@ -52,6 +52,7 @@ def test_human_sequences_get_the_functions_of_their_mouse_orthologues():
     answers = ask(study.name, "".join(f">{a}\n{s}\n" for a, s in proteins["sequence"].items()))
     overlap = [len(known[a.id] & {*a.labels}) / len(known[a.id] | {*a.labels}) for a in answers]
     assert sum(overlap) / len(overlap) > 0.7
+    assert all(answer.reliability for answer in answers if answer.labels)
 
 
 def test_impt_scores_and_its_warning_about_haemoglobin(shared, monkeypatch):

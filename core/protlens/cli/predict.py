@@ -56,8 +56,9 @@ def command(
             predictor = Predictor(opened, method)
             prepare(opened, predictor.name)
         # Counting is a thousandth of the work, but a pipe can be read only once.
-        long = len(first) > BATCH
-        total = sum(1 for _ in queries.read(file)) if long and file.is_file() else 0
+        total = len(first)
+        if total > BATCH:
+            total = sum(1 for _ in queries.read(file)) if file.is_file() else 0
         with console.progress():
             answers = predictor.predict(records, lookup)
             while batch := list(islice(answers, BATCH)):

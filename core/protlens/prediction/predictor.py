@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -171,8 +171,11 @@ class Predictor:
             answer.probability = calls.probability[row]
             order = np.argsort(-answer.probability, kind="stable")
             answer.labels = [self.study.label_names[i] for i in order[calls.predicted[row, order]]]
-            answer.reliability = self._record.get((answer.evidence, str(level)))
-            answer.confidence = str(level) if answer.reliability else UNMEASURED
+            # A level that cross-validation seldom reached gives way to the next with a record.
+            lower = dropwhile(level.__ne__, mixes.LEVELS)
+            measured = (name for name in lower if (answer.evidence, name) in self._record)
+            answer.confidence = next(measured, UNMEASURED)
+            answer.reliability = self._record.get((answer.evidence, answer.confidence))
             answer.contributions = {name: c[row] for name, c in calls.contributions.items()}
 
     def _flag_soluble(self, answers: list[Prediction]) -> None:
