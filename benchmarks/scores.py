@@ -12,7 +12,7 @@ from unittest.mock import patch
 import numpy as np
 import pandas as pd
 
-from benchmarks.timing import Table, empty_home
+from benchmarks.timing import Table, empty_home, isolated
 from protlens import bundled, catalog, settings
 from protlens.evaluation import metrics, mixes, runs
 from protlens.evidence import Evidence
@@ -137,18 +137,22 @@ def full_domains() -> None:
         table.row(name, *score_records(trained, records, study.label_matrix(held.tolist())))
 
 
+def sampled_accuracy(name: str, exact: bool) -> str:
+    study = catalog.open_study(name)
+    sample = study.benchmark.to_series().sample(frac=1, random_state=0)[: kernels.EXACT]
+    study = changed(study, benchmark=split_benchmark(sample.tolist()))
+    # As few landmarks for each protein as the whole of human-membrane has.
+    small = {"EXACT": len(sample) * exact, "LANDMARKS": len(sample) // 7}
+    with empty_home(), patch.multiple(kernels, **small):
+        return f"{runs.overall(study, 'fusion').loc['accuracy', 'value']:.4f}"
+
+
 def low_rank() -> None:
     """Accuracy with the exact kernel and the joint expert, and as a large study is fitted."""
-    table = Table("The low-rank form", "Study", "Proteins", "Exact", "Low rank")
+    table = Table(f"On up to {kernels.EXACT:,} proteins", "Study", "Exact", "Low rank")
     for name in ("impt", "mouse-function", "human-membrane"):
-        study = catalog.open_study(name)
-        sample = study.benchmark.to_series().sample(min(len(study.benchmark), 4000), random_state=0)
-        study, row = changed(study, benchmark=split_benchmark(sample.tolist())), []
-        # As few landmarks for each protein as the whole of human-membrane has.
-        for exact in (len(sample), 0):
-            with empty_home(), patch.multiple(kernels, EXACT=exact, LANDMARKS=len(sample) // 7):
-                row.append(f"{runs.overall(study, 'fusion').loc['accuracy', 'value']:.4f}")
-        table.row(name, len(sample), *row)
+        # A process each: the constants are in no artifact's key, and parts are cached by key.
+        table.row(name, *(isolated(sampled_accuracy, name, exact).value for exact in (True, False)))
 
 
 SECTIONS = {
