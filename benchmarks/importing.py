@@ -23,7 +23,6 @@ from protlens.importing import edges
 from protlens.study import COMBINED
 
 ROWS = 13_715_404  # in STRING 12.0 for human
-PROTLENS = Path(sys.executable).with_name("protlens")
 
 
 def string(folder: Path) -> None:
@@ -39,7 +38,7 @@ def string(folder: Path) -> None:
         "detailed links and 3.9M aliases": ["--network", detailed, "--aliases", aliases],
     }.items():
         with timing.empty_home():
-            run = timing.command([PROTLENS, "import", "human", "--labels", labels, *options])
+            run = timing.command([timing.PROTLENS, "import", "human", "--labels", labels, *options])
         table.row(name, run.time, run.memory)
 
 

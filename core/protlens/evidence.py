@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from cachetools import LRUCache, cached
 
-from protlens.membership import among
+from protlens.membership import among, grouped
 from protlens.study import Study
 
 if TYPE_CHECKING:
@@ -92,10 +92,7 @@ class Evidence:
         return [names[row] for row in np.where(identity > 0, best, -1)]
 
     def _lists(self, name: str, column: str) -> list[tuple[str, ...]]:
-        lists: dict[str, list[str]] = {}
-        rows = self._rows(name)
-        for accession, item in zip(rows["accession"].tolist(), rows[column].tolist(), strict=True):
-            lists.setdefault(accession, []).append(item)
+        lists = grouped(self._rows(name), "accession", column)
         return [tuple(lists.get(accession, ())) for accession in self.accessions]
 
     def _rows(self, name: str) -> pd.DataFrame:

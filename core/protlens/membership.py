@@ -1,4 +1,4 @@
-"""Which of a column's ids are among others."""
+"""Which of a column's ids are among others, and which belong to each key."""
 
 from collections.abc import Collection
 
@@ -13,3 +13,11 @@ def among(column: pd.Series | pd.Index, ids: Collection[str]) -> NDArray[np.bool
     """``column.isin(ids)``, for which pandas would make a Python object of every id."""
     found = pc.is_in(pa.array(column, pa.large_string()), pa.array(ids, pa.large_string()))
     return found.to_numpy(zero_copy_only=False)
+
+
+def grouped(table: pd.DataFrame, key: str, column: str) -> dict[str, list[str]]:
+    """Each key's values, in the table's order, without the cost of a ``groupby``."""
+    groups: dict[str, list[str]] = {}
+    for name, value in zip(table[key].tolist(), table[column].tolist(), strict=True):
+        groups.setdefault(name, []).append(value)
+    return groups

@@ -1,7 +1,7 @@
 """Sparse descriptions of domains and of places in the network. They are made without labels."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +11,7 @@ from scipy import sparse
 
 from protlens.artifacts import Parts, artifact
 from protlens.evidence import Evidence
+from protlens.features.embedding import membership
 from protlens.features.network import graph
 from protlens.study import Study
 
@@ -39,19 +40,9 @@ class Profiles:
             "shape": self.rows.shape,
         }
 
-    def sum(self, bags: Sequence[Iterable[str]]) -> sparse.csr_array:
+    def sum(self, bags: Sequence[Sequence[str]]) -> sparse.csr_array:
         """For each bag, the sum of its ids' rows, scaled to length 1. Unknown ids are ignored."""
-        return unit_rows(incidence(bags, self.ids) @ self.rows)
-
-
-def incidence(bags: Sequence[Iterable[str]], ids: pd.Index) -> sparse.csr_array:
-    """Bags × ids, 1 where the bag holds the id."""
-    pairs = [(row, item) for row, bag in enumerate(bags) for item in dict.fromkeys(bag)]
-    rows = np.array([row for row, _ in pairs], np.int32)
-    columns = ids.get_indexer([item for _, item in pairs]).astype(np.int32)
-    known = columns >= 0
-    ones = np.ones(known.sum(), np.float32)
-    return sparse.csr_array((ones, (rows[known], columns[known])), (len(bags), len(ids)))
+        return unit_rows(membership(bags, self.ids) @ self.rows)
 
 
 def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
@@ -78,9 +69,9 @@ def _strongest(matrix: sparse.csr_array) -> sparse.csr_array:
 def _named(bags: Sequence[Sequence[str]], names: pd.Series) -> Profiles:
     """Each id as itself and as the words of its name, so that related ones resemble each other."""
     ids = pd.Index(sorted({item for bag in bags for item in bag}), dtype="str")
-    members = incidence(bags, ids)
+    members = membership(bags, ids)
     titles = [re.findall(r"\w\w+", name.lower()) for name in names.reindex(ids).fillna("")]
-    words = incidence(titles, pd.Index(sorted({word for title in titles for word in title})))
+    words = membership(titles, pd.Index(sorted({word for title in titles for word in title})))
     words = unit_rows(words @ _diagonal(_rarity(members @ words)))
     rows = sparse.hstack([_diagonal(np.ones(len(ids))), words], format="csr")
     return Profiles(ids, _diagonal(np.sqrt(_rarity(members))) @ rows)
@@ -111,7 +102,7 @@ def node_profiles(study: Study) -> Parts:
     loops = _diagonal(network.adjacency.max(1).toarray())
     links = network.adjacency + loops
     links = _strongest(links @ _diagonal(_rarity(links)))
-    residents = incidence([[node] for node in placed["node"].tolist()], network.nodes).T.tocsr()
+    residents = membership([[node] for node in placed["node"].tolist()], network.nodes).T.tocsr()
     lists = Evidence(study, placed["accession"]).domains
     domains = _diagonal(degree**-0.25) @ unit_rows(
         residents @ Profiles.of(domain_profiles(study)).sum(lists)

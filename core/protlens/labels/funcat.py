@@ -3,6 +3,7 @@
 import pandas as pd
 
 from protlens import bundled
+from protlens.membership import grouped
 
 SOURCE = (
     "Derived from Gene Ontology terms: a protein has a FunCat category when one of its terms is, "
@@ -21,10 +22,7 @@ def derive(annotations: pd.DataFrame) -> pd.DataFrame:
     Descent is over ``is_a`` and ``part_of``. An alternative or replaced id counts as a child of
     the term that it now means.
     """
-    relations = bundled.read("go_relations")
-    children: dict[str, list[str]] = {}
-    for term, target in zip(relations["term"].tolist(), relations["target"].tolist(), strict=True):
-        children.setdefault(target, []).append(term)
+    children = grouped(bundled.read("go_relations"), "target", "term")
     rows: list[tuple[str, str]] = []
     for category in bundled.read("funcat_go").fillna("").itertuples():
         reached = frontier = set(category.go_anchors.split())

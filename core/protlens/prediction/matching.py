@@ -12,6 +12,7 @@ from protlens.features.profiles import Profiles, domain_profiles
 from protlens.formats import ids
 from protlens.formats.queries import Record
 from protlens.identifiers import Resolver
+from protlens.membership import grouped
 from protlens.store import sequences as stored_sequences
 from protlens.study import Study
 
@@ -112,10 +113,7 @@ class Matcher:
 
     @cached_property
     def _by_sequence(self) -> dict[str, list[str]]:
-        table, found = self._study.table("sequences"), defaultdict(list)
-        for accession, sequence in zip(*(table[c].tolist() for c in table), strict=True):
-            found[sequence].append(accession)
-        return found
+        return grouped(self._study.table("sequences"), "sequence", "accession")
 
     @cached_property
     def _domains(self) -> pd.Index:

@@ -1,6 +1,5 @@
 """Labels, confidence and evidence for a stream of a user's records."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -17,6 +16,7 @@ from protlens.evidence import Evidence, Query
 from protlens.features.profiles import domain_profiles
 from protlens.formats.queries import Record
 from protlens.labels.membrane import lacks_soluble
+from protlens.membership import grouped
 from protlens.methods import NO_EVIDENCE, Calls
 from protlens.methods.fusion import Fusion
 from protlens.methods.fusion.opinions import BORROWED
@@ -207,10 +207,7 @@ class Predictor:
 
     @cached_property
     def _known(self) -> dict[str, list[str]]:
-        table, known = self.study.table("labels"), defaultdict(list)
-        for accession, label in zip(*(table[column].tolist() for column in table), strict=True):
-            known[accession].append(label)
-        return known
+        return grouped(self.study.table("labels"), "accession", "label")
 
     @cached_property
     def _record(self) -> dict[tuple[str, str], Reliability]:

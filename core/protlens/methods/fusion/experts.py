@@ -12,6 +12,7 @@ from protlens.evaluation import folds as folding
 from protlens.evaluation.nesting import FINAL, Nest
 from protlens.evidence import Evidence
 from protlens.features import profiles
+from protlens.features.embedding import membership
 from protlens.features.profiles import Profiles
 from protlens.membership import among
 from protlens.methods.fusion import kernels
@@ -72,15 +73,13 @@ def _design(study: Study, kind: str, evidence: Evidence, esm: str) -> Design:
     if kind == "network":
         parts = profiles.node_profiles(study)
         nodes = Profiles.of(parts)
-        place = profiles.incidence([[node] for node in evidence.nodes], nodes.ids)
+        place = membership([[node] for node in evidence.nodes], nodes.ids)
         return Design(place @ nodes.rows, np.log1p(place @ parts["degree"]))
     if kind in ("domains", "terms"):
         stored = profiles.domain_profiles if kind == "domains" else profiles.term_profiles
         known, bags = Profiles.of(stored(study)), getattr(evidence, kind)
         # Capped, or a list from a fuller source than the study's would pass for a huge protein.
-        return Design(
-            known.sum(bags), np.log1p(profiles.incidence(bags, known.ids).sum(1).clip(0, 5))
-        )
+        return Design(known.sum(bags), np.log1p(membership(bags, known.ids).sum(1).clip(0, 5)))
     kernel = kernels.to_landmarks(study, kind, evidence, esm if kind == "sequence" else "")
     lengths = [len(s) for s in evidence.sequences] if kind == "sequence" else [0] * len(evidence)
     return Design(kernel, np.log1p(np.array(lengths, np.float32)))
