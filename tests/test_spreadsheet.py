@@ -39,6 +39,6 @@ def test_headers_and_every_kind_of_text_column_are_covered():
 @given(st.text("=+-@ \t\n1.eA(", max_size=6))
 def test_duckdb_reads_the_pattern_as_python_does(cell):
     query = "SELECT regexp_replace($1, $2, '''\\0')"
-    assert duckdb.execute(query, [cell, spreadsheet.FORMULA]).fetchone()[0] == spreadsheet.safe(
-        cell
-    )
+    with duckdb.connect() as connection:
+        [(escaped,)] = connection.execute(query, [cell, spreadsheet.FORMULA]).fetchall()
+    assert escaped == spreadsheet.safe(cell)

@@ -14,7 +14,8 @@ SELECT sum(1) AS n, 2.5 AS n, [1, 2] AS list, {'a': 1} AS struct, MAP {'k': 1} A
 
 @pytest.mark.parametrize("kind", quick.KINDS)
 def test_a_result_of_any_types_can_be_charted_and_saved(kind):
-    frame = quick.frame(duckdb.sql(ODD).to_arrow_table())
+    with duckdb.connect() as connection:
+        frame = quick.frame(connection.sql(ODD).to_arrow_table())
     assert frame.iloc[0, :3].tolist() == [1, 2.5, "[1, 2]"]
     assert ",'=1+1,'=x," in spreadsheet.to_csv(frame)
     assert quick.suggest(frame)[2] == "Bars"
