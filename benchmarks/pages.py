@@ -21,7 +21,8 @@ import numpy as np
 import psutil
 
 from benchmarks.timing import Table, command, empty_home, watch
-from protlens import catalog, hosting, jobs, settings
+from protlens import hosting, jobs, settings
+from protlens.settings import BUNDLED
 from protlens.store import reports, studies
 from protlens.study import Study
 from tests.browser import driving
@@ -196,7 +197,7 @@ def main() -> None:
             start(stack.enter_context(empty_home()), log)
         home = options.home or settings.home()
         os.environ["PROTLENS_HOME"] = str(home)
-        shown = [studies.load(name) for name in options.study or catalog.BUNDLED]
+        shown = [studies.load(name) for name in options.study or BUNDLED]
         for study in shown:
             if not (study and all(stage.stored(study) is not None for stage in hosting.STAGES)):
                 parser.error(f"run `protlens build` on {home} first")

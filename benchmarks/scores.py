@@ -69,7 +69,7 @@ def methods() -> None:
 def evidence() -> None:
     table = Table("By evidence, seed 0", "Study", "Evidence", "Proteins", *HEADERS)
     for name in ("mouse-function", "human-membrane", "impt"):
-        rows = mixes.evidence_table(catalog.open_study(name), "fusion")
+        rows = mixes.track_record(catalog.open_study(name), "fusion")["mixes"]
         for row in rows[["evidence", "proteins", *SHOWN]].itertuples(index=False):
             table.row(name, *row)
 

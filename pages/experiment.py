@@ -13,15 +13,6 @@ from protlens.methods import published, spelling
 from protlens.store import reports
 
 LABELS = {
-    "descriptors": "Sequence descriptors",
-    "domain-word2vec": "Domain word2vec",
-    "domain-onehot": "One-hot domains",
-    "network": "Network embedding",
-    "node2vec": "node2vec walks",
-    "mashup": "Mashup",
-    "linkage": "Linkage vectors",
-    "term-word2vec": "GO and pathway word2vec",
-    "vectors": "Imported vectors",
     "none": "All features",
     "mrmr": "mRMR",
     "boruta": "Boruta",
@@ -38,6 +29,7 @@ LABELS = {
     "matched": "Matched cardinality",
     "random": "Random",
     "family": "Whole families held out",
+    **{name: one.title for name, one in representation.REPRESENTATIONS.items()},
     **SCHEMES,
     **BASES,
 }

@@ -10,6 +10,7 @@ from protlens.formats.readers import Role
 from protlens.importing import archive, drafting, fetching, meka
 from protlens.importing.report import Report
 from protlens.labels import evidence_codes
+from protlens.methods import published
 from protlens.store import studies
 
 if ui.public():
@@ -141,11 +142,12 @@ def export_or_delete() -> None:
     study = catalog.open_study(name)
     st.subheader("Export", anchor=False)
     display.offer("The whole study, to import again", lambda: archive.content(study), f"{name}.zip")
-    if meka.usual_features(study) and ui.ready(meka.prepare, study):
+    has_features = bool(published.names(study))
+    if has_features and ui.ready(meka.prepare, study):
         display.offer("ARFF for MEKA", lambda: meka.text(study).encode(), f"{name}.arff")
     elif (job := ui.job_of(meka.prepare, study)) and job.status != "done":
         ui.watch(job)
-    elif meka.usual_features(study) and st.button("Compute the features for MEKA's ARFF"):
+    elif has_features and st.button("Compute the features for MEKA's ARFF"):
         ui.start(meka.prepare, study, title="Computing features for ARFF")
         st.rerun()
     st.subheader("Delete", anchor=False)

@@ -4,7 +4,8 @@ import streamlit as st
 
 from pages import ui
 from pages.ui import navigation, scores
-from protlens import catalog, hosting, standings
+from protlens import hosting, standings
+from protlens.settings import BUNDLED
 from protlens.store import reports, studies
 
 STEPS = {
@@ -55,7 +56,7 @@ if asked:
     st.switch_page("pages/predict.py")
 
 offered = navigation.choices()
-featured = [name for name in offered if name in catalog.BUNDLED]
+featured = [name for name in offered if name in BUNDLED]
 for column, name in zip(st.columns(len(featured)), featured, strict=True):
     info = offered[name]
     with column.card(ui.text(info.title), caption=ui.text(name)):

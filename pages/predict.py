@@ -13,6 +13,7 @@ from protlens.errors import InputError
 from protlens.formats import queries
 from protlens.prediction import examples, table
 from protlens.prediction.predictor import Prediction, prepare
+from protlens.settings import BUNDLED
 from protlens.store import studies
 
 LIMIT = 1_000 if ui.public() else 50_000  # proteins at once
@@ -113,8 +114,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
 if chosen.candidates:
     candidates = study.table("proteins").set_index("accession").loc[chosen.candidates]
     ui.table(candidates.dropna(axis=1, how="all").reset_index(), "candidates", study=study.name)
-others = [name for name in catalog.BUNDLED if name != study.name]
-if study.name not in catalog.BUNDLED or not chosen.query.sequence:
+others = [name for name in BUNDLED if name != study.name]
+if study.name not in BUNDLED or not chosen.query.sequence:
     others = []
 first, *rest = st.columns(1 + len(others), border=True)
 with first:

@@ -8,9 +8,9 @@ from importlib.metadata import packages_distributions
 import pytest
 
 import protlens
-from protlens import hosting, jobs
+from protlens import hosting, jobs, visitors
 from protlens.errors import DownloadError, StoreError
-from protlens.store import database, snapshot, studies
+from protlens.store import database, prebuilt, snapshot, studies
 
 LOCAL = {"Host": "localhost:8501"}
 
@@ -33,12 +33,12 @@ LOCAL = {"Host": "localhost:8501"}
     ],
 )
 def test_only_a_direct_visit_on_loopback_is_the_owners(address, headers, url, public):
-    assert hosting.is_public(address, headers, url) == public
+    assert visitors.is_public(address, headers, url) == public
 
 
 def test_the_owner_can_ask_for_public_mode(monkeypatch):
     monkeypatch.setenv("PROTLENS_PUBLIC", "1")
-    assert hosting.is_public("127.0.0.1", LOCAL)
+    assert visitors.is_public("127.0.0.1", LOCAL)
 
 
 def test_an_empty_home_queues_both_predictors_before_anything_else(monkeypatch):
@@ -54,7 +54,7 @@ def test_an_empty_home_queues_both_predictors_before_anything_else(monkeypatch):
 
 
 @pytest.fixture
-def prebuilt(study, tmp_path, monkeypatch):
+def published(study, tmp_path, monkeypatch):
     """A snapshot of the small study, served on loopback, and a new empty home."""
     snapshot.write(tmp_path / "demo.duckdb")
     (tmp_path / "page.html").write_text("<html>Sign in</html>")
@@ -68,18 +68,18 @@ def prebuilt(study, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("where", ["path", "url"])
-def test_an_empty_home_starts_from_a_prebuilt_database(prebuilt, monkeypatch, where):
+def test_an_empty_home_starts_from_a_prebuilt_database(published, monkeypatch, where):
     for name, error in (("absent?token=secret", DownloadError), ("page.html", StoreError)):
-        monkeypatch.setenv("PROTLENS_DATABASE", f"{prebuilt[where]}/{name}")
+        monkeypatch.setenv("PROTLENS_DATABASE", f"{published[where]}/{name}")
         with pytest.raises(error, match="PROTLENS_DATABASE") as caught:
-            hosting.adopt_prebuilt()
+            prebuilt.adopt()
         assert "secret" not in str(caught.value)
         assert not database.path().exists()
-    monkeypatch.setenv("PROTLENS_DATABASE", f"{prebuilt[where]}/demo.duckdb")
-    hosting.adopt_prebuilt()
+    monkeypatch.setenv("PROTLENS_DATABASE", f"{published[where]}/demo.duckdb")
+    prebuilt.adopt()
     assert studies.names() == ["small"]
     studies.delete("small")
-    hosting.adopt_prebuilt()  # a home that has a database keeps it
+    prebuilt.adopt()  # a home that has a database keeps it
     assert studies.names() == []
 
 

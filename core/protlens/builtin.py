@@ -93,7 +93,6 @@ def _impt() -> Tables:
 class Recipe:
     info: Info
     tables: Callable[[], Tables]
-    bundled: bool = True  # false if it needs a download
 
 
 RECIPES = {
@@ -148,6 +147,5 @@ RECIPES = {
             releases=_RELEASES,
         ),
         _impt,
-        bundled=False,
     ),
 }

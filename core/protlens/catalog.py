@@ -3,10 +3,9 @@
 from protlens.builtin import RECIPES
 from protlens.errors import InputError
 from protlens.progress import report
+from protlens.settings import BUNDLED
 from protlens.store import database, studies
 from protlens.study import Info, Study
-
-BUNDLED = [name for name, recipe in RECIPES.items() if recipe.bundled]
 
 
 def available() -> dict[str, Info]:

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from cachetools import LRUCache, cached
 
+from protlens.arrays import Floats
 from protlens.membership import among, grouped
 from protlens.study import Study
 
@@ -81,15 +82,24 @@ class Evidence:
         others = hits["accession"] != pd.array(self.accessions, "str")[hits["query"]]
         return hits[others].groupby("query").head(HITS).reset_index(drop=True)
 
-    @cached_property
+    @property
     def donors(self) -> list[str]:
         """Each protein's closest homologue, if it is close enough to lend its evidence."""
+        return self._donation[0]
+
+    @property
+    def donor_identity(self) -> Floats:
+        """0 where there is no donor."""
+        return self._donation[1]
+
+    @cached_property
+    def _donation(self) -> tuple[list[str], Floats]:
         from protlens.homology.neighbours import Neighbours
 
         rows = self.hits.assign(target=range(len(self.hits)))
         best, identity = Neighbours.of(rows, len(self)).donor()
         names = [*self.hits["accession"].tolist(), ""]
-        return [names[row] for row in np.where(identity > 0, best, -1)]
+        return [names[row] for row in np.where(identity > 0, best, -1)], identity
 
     def _lists(self, name: str, column: str) -> list[tuple[str, ...]]:
         lists = grouped(self._rows(name), "accession", column)

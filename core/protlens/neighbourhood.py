@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from protlens.evidence import Evidence
 from protlens.study import COMBINED, Study
 
 
@@ -16,24 +17,28 @@ class Neighbourhood:
     links: NDArray[np.intp]  # pairs of rows of ``nodes``
 
 
+def partners_of(study: Study, node: str) -> pd.DataFrame:
+    """``node, weight`` of each edge at this node."""
+    edges = study.table("edges")
+    edges = edges[(edges["source"] == node) | (edges["target"] == node)]
+    edges = edges[edges["channel"] == COMBINED].astype({"source": "str", "target": "str"})
+    others = edges["source"].where(edges["source"] != node, edges["target"])
+    return pd.DataFrame({"node": others, "weight": edges["weight"]})
+
+
 def around(study: Study, accession: str, drawn: int = 20) -> Neighbourhood | None:
     """None for a protein without partners. Ties in weight go to those that share more partners."""
     places = study.table("nodes")
-    own = places.loc[places["accession"] == accession, "node"].tolist()
-    edges = study.table("edges")
-    edges = edges[edges["channel"] == COMBINED]
-    mine = edges[edges["source"].isin(own) | edges["target"].isin(own)]
-    if mine.empty:
+    partners = partners_of(study, Evidence(study, [accession]).nodes[0])
+    if partners.empty:
         return None
-    mine = mine.astype({"source": "str", "target": "str"})
-    partners = mine.assign(node=mine["source"].where(mine["source"] != own[0], mine["target"]))
+    edges = study.table("edges")
     among = edges[edges["source"].isin(partners["node"]) & edges["target"].isin(partners["node"])]
-    pairs = among[["source", "target"]].astype("str")
+    pairs = among.loc[among["channel"] == COMBINED, ["source", "target"]].astype("str")
     shared = pd.concat([pairs["source"], pairs["target"]]).value_counts()
     named = places.merge(study.table("proteins")).drop_duplicates("node")
     partners = (
-        partners[["node", "weight"]]
-        .assign(shared=shared.reindex(partners["node"], fill_value=0).to_numpy())
+        partners.assign(shared=shared.reindex(partners["node"], fill_value=0).to_numpy())
         .merge(named[["node", "accession", "gene"]], how="left")
         .sort_values(["weight", "shared", "node"], ascending=[False, False, True])
         .reset_index(drop=True)

@@ -59,7 +59,7 @@ class Cluster(Local):
             from distributed import Client
         except ImportError as error:
             raise InputError(
-                "--scheduler needs Dask. Install it with: pip install 'protlens[cluster]'"
+                "--scheduler needs Dask. In the checkout, run: pip install '.[cluster]'"
             ) from error
         try:
             self.client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)

@@ -1,4 +1,4 @@
-"""Where things are on disk."""
+"""Where things are on disk, and what the environment says."""
 
 import os
 from pathlib import Path
@@ -8,6 +8,7 @@ import platformdirs
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries app.py, pages/, sql/ and data/ inside the package; a checkout has them at its top.
 RESOURCES = _PACKAGE if (_PACKAGE / "sql").is_dir() else _PACKAGE.parents[1]
+BUNDLED = ("mouse-function", "human-membrane")  # the studies whose data is among the resources
 
 
 def home() -> Path:
@@ -20,3 +21,8 @@ def mirror() -> Path | None:
     """A folder that is searched for a download before the network is."""
     folder = os.environ.get("PROTLENS_MIRROR")
     return Path(folder).expanduser() if folder else None
+
+
+def switch(variable: str, default: bool) -> bool:
+    value = os.environ.get(variable)
+    return value.lower() not in ("0", "false", "no", "off") if value else default

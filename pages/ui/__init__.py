@@ -2,7 +2,7 @@
 
 from pages.ui.display import chart, link, table
 from pages.ui.markup import guarded, text
-from pages.ui.navigation import about, public, study, study_name
+from pages.ui.navigation import about, public, study
 from pages.ui.work import job_of, need, ready, start, watch
 
 __all__ = [
@@ -16,7 +16,6 @@ __all__ = [
     "ready",
     "start",
     "study",
-    "study_name",
     "table",
     "text",
     "watch",

@@ -11,7 +11,7 @@ from pages.ui import work
 from pages.ui.markup import guarded, text
 from pages.ui.session import is_visitor
 from protlens import catalog, hosting, progress, settings
-from protlens.store import studies
+from protlens.store import prebuilt, studies
 from protlens.study import Info, Study
 
 FOLDER = Path(__file__).resolve().parents[1]
@@ -86,11 +86,7 @@ def _menu() -> tuple[st.Page, Entry]:
     entries: dict[str, Entry] = {}
     sections = {}
     for section, listed in MENU.items():
-        shown = [
-            entry
-            for entry in listed
-            if (FOLDER / f"{entry.file}.py").exists() and not (entry.owner_only and is_visitor())
-        ]
+        shown = [entry for entry in listed if not (entry.owner_only and is_visitor())]
         entries |= {entry.title: entry for entry in shown}
         sections[section] = [
             st.Page(
@@ -121,7 +117,7 @@ def _start_up() -> None:
 @cached(TTLCache(1, ttl=600))  # so that a job that was killed is taken up again
 def _prepare(home: Path) -> None:
     with st.spinner("Opening the database"):
-        hosting.adopt_prebuilt()
+        prebuilt.adopt()
         hosting.warm_up()
 
 
@@ -141,7 +137,7 @@ def choices() -> dict[str, Info]:
     """The studies on offer, the default first. A visitor cannot make the server download one."""
     offered = catalog.available()
     if is_visitor():
-        offered = {name: offered[name] for name in [*catalog.BUNDLED, *studies.names()]}
+        offered = {name: offered[name] for name in [*settings.BUNDLED, *studies.names()]}
     return {DEFAULT_STUDY: offered[DEFAULT_STUDY]} | offered
 
 
@@ -179,13 +175,7 @@ def public() -> bool:
     return is_visitor()
 
 
-def study_name() -> str:
-    _require_menu()
-    return st.session_state.get("study") or DEFAULT_STUDY
-
-
 def study(name: str | None = None) -> Study:
     """The study in the address, or the one named. The page stops here until it is stored."""
     _require_menu()
-    name = name or study_name()
-    return work.need_study(name)
+    return work.need_study(name or st.session_state.get("study") or DEFAULT_STUDY)

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from protlens import hosting
+from protlens import visitors
 
 
 def is_visitor() -> bool:
-    return hosting.is_public(st.get_option("server.address"), st.context.headers, st.context.url)
+    return visitors.is_public(st.get_option("server.address"), st.context.headers, st.context.url)

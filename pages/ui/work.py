@@ -8,9 +8,10 @@ import streamlit as st
 
 from pages.ui.markup import guarded, message, text
 from pages.ui.session import is_visitor
-from protlens import catalog, hosting, jobs
+from protlens import hosting, jobs
 from protlens.artifacts import stored_only
 from protlens.errors import InputError, NotComputedError, ProtLensError
+from protlens.settings import BUNDLED
 from protlens.store import database, studies
 from protlens.study import Study
 
@@ -63,7 +64,7 @@ def _await(task: jobs.Task, asked: float, arrived: Callable[[], bool]) -> None:
     if any(job.status == "done" and (job.updated or 0) > asked for job in ahead):
         st.rerun()
     # Setting up a bundled study takes seconds and downloads nothing, so anyone may ask for it.
-    quick = task.lane == jobs.STUDIES and task.study in catalog.BUNDLED
+    quick = task.lane == jobs.STUDIES and task.study in BUNDLED
     awaited = ["running"] if quick else ["running", "waiting"]
     if job := next((job for job in ahead if job.status in awaited), None):
         watch(job, arrived)

@@ -13,7 +13,7 @@ from protlens.evidence import Evidence, Query
 from protlens.features import network
 from protlens.features.domains import domain_embedding
 from protlens.features.embedding import Embedding
-from protlens.features.representation import NAMES, SPARSE, available, matrix
+from protlens.features.representation import NAMES, available, matrix
 from protlens.study import Info, Study
 from tests.synthetic import small_study, small_tables
 
@@ -31,7 +31,8 @@ def with_vectors():
 def test_each_representation_carries_the_labels_and_is_zero_for_a_stranger(name):
     study = with_vectors()
     features = matrix(study, Evidence(study, [*study.benchmark, "nobody"]), [name], **SMALL)
-    assert issparse(features.values) == (name in SPARSE) and features.values.dtype == np.float32
+    assert issparse(features.values) == (name in ("domain-onehot", "linkage"))
+    assert features.values.dtype == np.float32
     assert features.values.shape == (221, len(set(features.columns)))
     [present] = features.present.values()
     assert present[:-1].all() and not present[-1] and abs(features.values[[-1]]).sum() == 0

@@ -6,8 +6,6 @@ from dataclasses import replace
 
 import pytest
 
-from protlens import catalog
-from protlens.cli import sql
 from protlens.errors import InputError
 from protlens.store import database, sandbox
 
@@ -120,7 +118,6 @@ def test_the_command_stores_the_bundled_studies_and_then_needs_no_pandas(bundled
         line = [sys.executable, *flags, "-c", code, "sql", *arguments]
         return subprocess.run(line, capture_output=True, text=True)
 
-    assert list(sql.BUNDLED) == catalog.BUNDLED
     query = "SELECT count(*) AS n FROM proteins WHERE study = 'mouse-function'"
     assert command(query).stdout == "n\n16557\n"
     again = command(query, flags=["-X", "importtime"])

@@ -3,6 +3,7 @@
 A command's module imports what it needs inside its function, so that ``--help`` stays quick.
 """
 
+import gc
 import sys
 
 import typer
@@ -46,7 +47,12 @@ cli.command("build")(build.command)
 
 
 def main() -> None:
+    # Importing the libraries makes a million objects that live to the end. Searching them for
+    # garbage, on the way and again at exit, would be a fifth of a short command's time.
+    gc.set_threshold(50_000)
     try:
         cli()
     except ProtLensError as error:
         sys.exit(f"Error: {error}")
+    finally:
+        gc.freeze()

@@ -1,11 +1,11 @@
 """``protlens app``"""
 
 import os
-import sys
 from typing import Annotated
 
 import typer
 
+from protlens.cli import console
 from protlens.errors import InputError
 
 
@@ -20,21 +20,22 @@ def command(
     browser: Annotated[bool, typer.Option(help="Open the dashboard in a browser.")] = True,
 ) -> None:
     """Serve the dashboard."""
-    from protlens import hosting
+    from protlens import hosting, visitors
     from protlens.settings import RESOURCES
+    from protlens.store import prebuilt
 
     port = _free_port(address, [port] if port else list(range(8501, 8601)))
-    public = public or not hosting.is_loopback(address)
+    public = public or not visitors.is_loopback(address)
     if public:
         os.environ["PROTLENS_PUBLIC"] = "1"
-    hosting.adopt_prebuilt()
+    prebuilt.adopt()
     hosting.warm_up()
 
     from streamlit.web.cli import main
 
     host = "localhost" if address in ("0.0.0.0", "::") else address
     url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-    print(f"ProtLens{' (public)' * public} is at {url}. Ctrl-C stops it.", file=sys.stderr)
+    console.note(f"ProtLens{' (public)' * public} is at {url}. Ctrl-C stops it.")
     options = [
         f"--server.address={address}",
         f"--server.port={port}",

@@ -1,6 +1,5 @@
 """``protlens build``"""
 
-import sys
 from typing import Annotated
 
 import typer
@@ -33,5 +32,5 @@ def command(
             except (DownloadError, InputError) as error:
                 if studies:
                     raise
-                print(f"Left out {name}. {error}", file=sys.stderr)
-    print(f"Built {database.path()}. Serve it with `protlens app --public`.", file=sys.stderr)
+                console.note(f"Left out {name}. {error}")
+    console.note(f"Built {database.path()}. Serve it with `protlens app --public`.")

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -46,16 +46,18 @@ def note(text: str) -> None:
 
 def show(table: "pd.DataFrame") -> None:
     """Print a table: aligned on a terminal, TSV when piped."""
-    if not sys.stdout.isatty():
+    if sys.stdout.isatty():
+        aligned(table.columns, table.round(4).astype(object).fillna("").itertuples(index=False))
+    else:
         sys.stdout.write(spreadsheet.to_csv(table, "\t"))
-        return
+
+
+def aligned(header: Iterable[object], rows: Iterable[Iterable[object]]) -> None:
     from rich.console import Console
-    from rich.table import Table
+    from rich.table import Column, Table
     from rich.text import Text
 
-    view = Table(box=None)
-    for column in table.columns:
-        view.add_column(Text(str(column)), overflow="fold")
-    for row in table.round(4).astype(object).fillna("").itertuples(index=False):
+    view = Table(*(Column(Text(str(name)), overflow="fold") for name in header), box=None)
+    for row in rows:
         view.add_row(*(Text(str(cell)) for cell in row))
     Console().print(view)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from protlens.cli import console
 from protlens.errors import InputError
 
 
@@ -20,4 +21,4 @@ def command(
             raise InputError(f"Deleting '{study}' cannot be undone. Pass --yes to go ahead.")
         typer.confirm(f"Delete '{study}' and its results?", abort=True, err=True)
     studies.delete(study)
-    print(f"Deleted '{study}'.", file=sys.stderr)
+    console.note(f"Deleted '{study}'.")

@@ -46,4 +46,4 @@ def finish(
     encoding = sys.stdout.encoding or "utf-8"
     print(report.text().encode(encoding, "replace").decode(encoding))
     saved = f"Saved '{name}'. Next: protlens evaluate {name}"
-    print(f"\n{'Nothing was saved.' if dry_run else saved}", file=sys.stderr)
+    console.note(f"\n{'Nothing was saved.' if dry_run else saved}")

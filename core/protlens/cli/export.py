@@ -1,6 +1,5 @@
 """``protlens export``"""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -25,4 +24,4 @@ def command(
     names = features.replace(",", " ").replace("+", " ").split()
     with console.progress():
         exporting.export(catalog.open_study(study), file, names, seed, replace)
-    print(f"Wrote {file}.", file=sys.stderr)
+    console.note(f"Wrote {file}.")

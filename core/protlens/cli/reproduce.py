@@ -1,6 +1,5 @@
 """``protlens reproduce``"""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -41,7 +40,7 @@ def command(
         out = out or Path(f"{paper.lower()}-paper-on-{chosen.name}{'-full' * full}")
         folder.prepare(out)
         if full and reproduce.steps_done(chosen, paper, full) < steps:
-            print(reproduce.estimate(chosen, paper), file=sys.stderr)
+            console.note(reproduce.announce(chosen, paper))
         reproduce.run(chosen, paper, full)
     report = protocol.report(chosen, full)
     folder.write(report, protocol.TITLE, chosen.info, out)
@@ -52,4 +51,4 @@ def command(
             print()
     print("# Which of the paper's conclusions hold here")
     console.show(report.conclusions)
-    print(f"Tables and figures are in {out}. Open {out / 'report.html'}.", file=sys.stderr)
+    console.note(f"Tables and figures are in {out}. Open {out / 'report.html'}.")

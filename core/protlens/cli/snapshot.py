@@ -1,6 +1,5 @@
 """``protlens snapshot``"""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -20,4 +19,4 @@ def command(
     with console.progress():
         catalog.store_bundled()
         snapshot.write(file, replace)
-    print(f"Wrote {file} ({file.stat().st_size / 1e6:.0f} MB).", file=sys.stderr)
+    console.note(f"Wrote {file} ({file.stat().st_size / 1e6:.0f} MB).")

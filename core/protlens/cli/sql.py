@@ -7,9 +7,8 @@ import typer
 
 from protlens.cli import console
 from protlens.errors import InputError
+from protlens.settings import BUNDLED
 
-# As catalog.BUNDLED, which cannot be imported without pandas.
-BUNDLED = ("mouse-function", "human-membrane")
 _ON_A_TERMINAL = 1000  # rows
 
 
@@ -30,7 +29,7 @@ def command(
     if terminal:
         _show(output.decode())
         if cut:
-            print(f"These are the first {limits.rows:,} rows. Pipe for more.", file=sys.stderr)
+            console.note(f"These are the first {limits.rows:,} rows. Pipe for more.")
     elif cut:
         raise InputError(f"The result has more than {rows:,} rows. Narrow it, or raise --rows.")
     else:
@@ -41,13 +40,6 @@ def _show(text: str) -> None:
     import csv
     import io
 
-    from rich.console import Console
-    from rich.table import Column, Table
-    from rich.text import Text
-
     csv.field_size_limit(len(text) + 1)
     header, *body = csv.reader(io.StringIO(text), delimiter="\t")
-    view = Table(*(Column(Text(name), overflow="fold") for name in header), box=None)
-    for row in body:
-        view.add_row(*map(Text, row))
-    Console().print(view)
+    console.aligned(header, body)

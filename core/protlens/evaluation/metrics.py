@@ -5,7 +5,8 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-Labels = NDArray[np.bool_]
+from protlens.arrays import Labels
+
 Score = TypeVar("Score", float, NDArray[np.float64])
 
 # metric -> (title, what it means)

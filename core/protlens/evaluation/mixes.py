@@ -80,8 +80,3 @@ def track_record(study: Study, method: str, folds: str = "random", seed: int = 0
                 levels.append((name, stated, rows.sum(), scores["exact_match"], scores["accuracy"]))
     columns = ["evidence", "confidence", "proteins", "exact_match", "accuracy"]
     return {"mixes": pd.DataFrame(mixes), "levels": pd.DataFrame(levels, columns=columns)}
-
-
-def evidence_table(study: Study, method: str, folds: str = "random", seed: int = 0) -> pd.DataFrame:
-    """What each kind of evidence adds: the scores of every mix, on the proteins that have it."""
-    return track_record(study, method, folds, seed)["mixes"]

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from protlens.arrays import Labels
 from protlens.errors import InputError
-from protlens.evaluation.metrics import Labels
 from protlens.experiments import validation
 from protlens.experiments.settings import Classifier, Selection
 from protlens.models.matrix import Matrix

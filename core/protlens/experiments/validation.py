@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from protlens.arrays import Labels
 from protlens.errors import InputError
 from protlens.evaluation.folds import random_folds
-from protlens.evaluation.metrics import Labels, set_scores
+from protlens.evaluation.metrics import set_scores
 from protlens.experiments.settings import Classifier
 from protlens.models.ensemble import Ensemble
 from protlens.models.matrix import Matrix, Rows

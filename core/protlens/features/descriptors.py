@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from protlens.compiled import kernel
 
 AMINO_ACIDS = "ACDEFGHIKLMNPQRSTVWY"
 UNKNOWN = len(AMINO_ACIDS)  # X, B, Z, U and the like
@@ -49,7 +50,7 @@ def encode(sequence: str) -> NDArray[np.uint8]:
     return _CODES[np.frombuffer(sequence.encode("ascii", "replace"), np.uint8)]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _windows(chain: NDArray, scale: NDArray, width: int) -> NDArray:
     """The scale's mean in a window centred on each residue; past the ends is water."""
     half, water = width // 2, scale.min() / 2
@@ -61,7 +62,7 @@ def _windows(chain: NDArray, scale: NDArray, width: int) -> NDArray:
     return total[: len(chain)]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _summit(profile: NDArray, start: int, end: int) -> tuple[int, float]:
     """Place and height of the highest point in a range, which may be empty."""
     place, height = min(max(start, 0), len(profile) - 1), -2.0
@@ -71,7 +72,7 @@ def _summit(profile: NDArray, start: int, end: int) -> tuple[int, float]:
     return place, height
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _peaks(profile: NDArray, floor: float) -> list[int]:
     """Centres of the windows above ``floor`` that overlap no higher one, highest first."""
     rest, found = profile.copy(), [0]
@@ -85,7 +86,7 @@ def _peaks(profile: NDArray, floor: float) -> list[int]:
             rest[i] = -2.0
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _count(chain: NDArray, scale: NDArray, start: int, end: int) -> float:
     total = 0.0
     for i in range(max(start, 0), min(end, len(chain))):
@@ -93,7 +94,7 @@ def _count(chain: NDArray, scale: NDArray, start: int, end: int) -> float:
     return total
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _sequons(chain: NDArray, start: int, end: int) -> float:
     """N-glycosylation sites per hundred residues, which mark the outer side."""
     start, end, found = max(start, 0), min(end, len(chain) - 2), 0
@@ -102,7 +103,7 @@ def _sequons(chain: NDArray, start: int, end: int) -> float:
     return np.sqrt(100 * found / (max(end - start, 0) + 30))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _shares(out: list[float], chain: NDArray, classes: NDArray, start: int, end: int) -> None:
     """Append the root of each class's share of a range: a root evens out their variances."""
     start, end = max(start, 0), min(end, len(chain))
@@ -116,7 +117,7 @@ def _shares(out: list[float], chain: NDArray, classes: NDArray, start: int, end:
         out.append(np.sqrt((total + 0.25) / (max(end - start, 0) + 5)))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _signal_peptide(out: list[float], chain: NDArray) -> int:
     """Append what tells a cleaved signal from an anchor. Returns where the mature chain starts."""
     core, height = _summit(_windows(chain[:80], _INSERTION, 11), 0, _SIGNAL_END + 5)
@@ -138,7 +139,7 @@ def _signal_peptide(out: list[float], chain: NDArray) -> int:
     return site if likely > 0.4 else 0
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _topology(chain: NDArray) -> list[float]:
     size, out = len(chain), [np.log(len(chain))]
     mature = _signal_peptide(out, chain)
@@ -191,7 +192,7 @@ def _topology(chain: NDArray) -> list[float]:
     return out
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _lipidation(chain: NDArray) -> list[float]:
     """Myristoylation and palmitoylation at the start; prenylation at the end."""
     glycine, caax = chain[1] == _G, chain[-4] == _C
@@ -208,7 +209,7 @@ def _lipidation(chain: NDArray) -> list[float]:
     ]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _composition(chain: NDArray) -> list[float]:
     size, out = len(chain), [np.log(len(chain))]
     _shares(out, chain, np.eye(UNKNOWN), 0, size)

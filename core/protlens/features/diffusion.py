@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array
 
+from protlens.compiled import kernel
 from protlens.prefetch import prefetch
 from protlens.threads import in_batches
 
@@ -38,7 +38,7 @@ def _indicator(group: NDArray[np.intp]) -> csr_array:
     return csr_array((np.ones(len(group), np.float32), group.astype(np.int32), starts))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _match(
     starts: NDArray[np.int32],
     neighbours: NDArray[np.int32],
@@ -99,7 +99,7 @@ def diffuse(
     return result
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(fastmath=True)
 def _multiply(
     starts: NDArray[np.uint32],
     neighbours: NDArray[np.uint32],

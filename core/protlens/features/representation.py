@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack, issparse
 
+from protlens.arrays import Values
 from protlens.artifacts import Parts
 from protlens.errors import InputError
 from protlens.evidence import Evidence
@@ -17,17 +17,15 @@ from protlens.features import network
 from protlens.features.domains import domain_embedding
 from protlens.features.embedding import Embedding, check_dimensions, membership, mixed
 from protlens.features.terms import term_embedding, usable_terms
-from protlens.membership import among
 from protlens.progress import track
 from protlens.study import Study
 
-Matrix = Any  # a float32 array or csr_array
 _SHARED_DIMENSIONS = 500  # a factorisation's first columns serve for every smaller size
 
 
 @dataclass(frozen=True)
 class Features:
-    values: Matrix  # proteins × features; sparse if any part is one-hot or linkage
+    values: Values  # proteins × features; sparse if any part is one-hot or linkage
     columns: list[str]  # 'representation:dimension', or 'representation:domain or node'
     sources: list[str]  # each column's kind of evidence
     present: dict[str, NDArray[np.bool_]]  # kind of evidence -> the proteins that have any
@@ -44,7 +42,7 @@ class _Options:
 
 
 # The values, what each column stands for, and which proteins have the evidence.
-_Block = tuple[Matrix, Sequence[object], NDArray[np.bool_]]
+_Block = tuple[Values, Sequence[object], NDArray[np.bool_]]
 
 
 def _means(parts: Parts, lists: Sequence[Sequence[str]], dimensions: int | None = None) -> _Block:
@@ -87,6 +85,10 @@ def _node2vec(study: Study, evidence: Evidence, options: _Options) -> _Block:
     return _means(parts, _singly(evidence.nodes))
 
 
+def _mashup(study: Study, evidence: Evidence, options: _Options) -> _Block:
+    return _leading(network.mashup_embedding, study, evidence, options)
+
+
 def _linkage(study: Study, evidence: Evidence, options: _Options) -> _Block:
     graph = network.graph(study)
     places = membership(_singly(evidence.nodes), graph.nodes)
@@ -94,11 +96,8 @@ def _linkage(study: Study, evidence: Evidence, options: _Options) -> _Block:
 
 
 def _term_word2vec(study: Study, evidence: Evidence, options: _Options) -> _Block:
-    terms = usable_terms(study)
-    terms = terms[among(terms["accession"], evidence.accessions)]
-    lists = terms["term"].astype(object).groupby(terms["accession"]).agg(list).to_dict()
     parts = term_embedding(study, options.term_dimensions, options.seed)
-    return _means(parts, [lists.get(accession, ()) for accession in evidence.accessions])
+    return _means(parts, evidence.terms)
 
 
 def _descriptors(study: Study, evidence: Evidence, options: _Options) -> _Block:
@@ -115,30 +114,35 @@ def _vectors(study: Study, evidence: Evidence, options: _Options) -> _Block:
     return _means({"embeddings": rows}, _singly(evidence.accessions))
 
 
-# name -> (kind of evidence, the table that holds it, how to compute it)
-_REPRESENTATIONS: dict[str, tuple[str, str, Callable[..., _Block]]] = {
-    "descriptors": ("sequence", "sequences", _descriptors),
-    "domain-word2vec": ("domains", "domains", _domain_word2vec),
-    "domain-onehot": ("domains", "domains", _domain_onehot),
-    "network": ("network", "edges", _network),
-    "node2vec": ("network", "edges", _node2vec),
-    "mashup": ("network", "edges", partial(_leading, network.mashup_embedding)),
-    "linkage": ("network", "edges", _linkage),
-    "term-word2vec": ("terms", "terms", _term_word2vec),
-    "vectors": ("vectors", "vectors", _vectors),
+class Representation(NamedTuple):
+    title: str
+    kind: str  # of evidence
+    table: str  # that holds it
+    compute: Callable[[Study, Evidence, _Options], _Block]
+
+
+REPRESENTATIONS = {
+    "descriptors": Representation("Sequence descriptors", "sequence", "sequences", _descriptors),
+    "domain-word2vec": Representation("Domain word2vec", "domains", "domains", _domain_word2vec),
+    "domain-onehot": Representation("One-hot domains", "domains", "domains", _domain_onehot),
+    "network": Representation("Network embedding", "network", "edges", _network),
+    "node2vec": Representation("node2vec walks", "network", "edges", _node2vec),
+    "mashup": Representation("Mashup", "network", "edges", _mashup),
+    "linkage": Representation("Linkage vectors", "network", "edges", _linkage),
+    "term-word2vec": Representation("GO and pathway word2vec", "terms", "terms", _term_word2vec),
+    "vectors": Representation("Imported vectors", "vectors", "vectors", _vectors),
 }
-NAMES = tuple(_REPRESENTATIONS)
-SPARSE = ("domain-onehot", "linkage")
+NAMES = tuple(REPRESENTATIONS)
 
 
-def _has(study: Study, name: str) -> bool:
-    table = _REPRESENTATIONS[name][1]
+def has(study: Study, name: str) -> bool:
+    table = REPRESENTATIONS[name].table
     return study.has(table) and (table != "terms" or not usable_terms(study).empty)
 
 
 def available(study: Study) -> list[str]:
     """The representations that the study has the evidence for."""
-    return [name for name in NAMES if _has(study, name)]
+    return [name for name in NAMES if has(study, name)]
 
 
 def matrix(
@@ -149,7 +153,7 @@ def matrix(
     The options are ``domain_dimensions``, ``network_dimensions``, ``term_dimensions`` and, for
     ``node2vec``, ``p`` and ``q``.
     """
-    missing = [name for name in names if name not in NAMES or not _has(study, name)]
+    missing = [name for name in names if name not in NAMES or not has(study, name)]
     if missing or not names:
         problem = f"has no '{missing[0]}' features" if missing else "needs some features"
         choices = ", ".join(available(study)) or "none"
@@ -158,7 +162,7 @@ def matrix(
     blocks, columns, sources = [], [], []
     present: dict[str, NDArray[np.bool_]] = {}
     for name in track(dict.fromkeys(names), "Computing features"):
-        kind, _, compute = _REPRESENTATIONS[name]
+        _, kind, _, compute = REPRESENTATIONS[name]
         values, meanings, present[kind] = compute(study, evidence, settings)
         blocks.append(values)
         columns += [f"{name}:{meaning}" for meaning in meanings]

@@ -7,9 +7,9 @@ contexts share its negative samples (Ji et al. 2016), so the output vectors stay
 from itertools import pairwise
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from protlens.compiled import kernel
 from protlens.progress import track
 
 Vectors = NDArray[np.float32]
@@ -55,7 +55,7 @@ def train(
     return np.ascontiguousarray(inputs[:, :dimensions])
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True)
 def _learn(
     samples: NDArray[np.int64],
     sentences: NDArray[np.int64],

@@ -1,10 +1,10 @@
 """node2vec (Grover and Leskovec 2016): weighted second-order walks, then skip-gram."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from protlens.compiled import kernel
 from protlens.errors import InputError
 from protlens.features import skipgram
 from protlens.progress import step
@@ -57,7 +57,7 @@ def walks(
     return paths
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _walk(
     starts: NDArray[np.int32],
     neighbours: NDArray[np.int32],

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, groupby, islice
+from itertools import chain, groupby, islice, takewhile
 
 from protlens.errors import InputError
 from protlens.formats import fasta, ids, residues
@@ -22,6 +22,11 @@ _HEADING = re.compile(
     re.IGNORECASE,
 )
 _IS_DATA = re.compile(f"{ids.ACCESSION.pattern}|{ids.DOMAIN.pattern}", re.IGNORECASE).fullmatch
+# Words of a title, which no list of genes has.
+_PROSE = re.compile(
+    r"\b(?:genes?|proteins?|ids|accessions|candidates|hits|list|table|results|report|export|the|of)\b",
+    re.IGNORECASE,
+)
 _TITLE = 10  # lines that may stand above a header
 
 
@@ -115,7 +120,19 @@ def _header(lines: list[str]) -> tuple[int, int | None]:
         words = _WORD.findall(line)
         if len(words) == 1 or any(map(_IS_DATA, words)):
             break
-    return 0, None
+    titles = list(takewhile(_is_title, lines))
+    return len(titles) * any(lines[len(titles) :]), None
+
+
+def _is_title(line: str) -> bool:
+    """An id beside its description is none, since it has two cells or begins with the id."""
+    words = _WORD.findall(line)
+    return not words or (
+        len(list(filter(None, _cells(line)))) == 1 < len(words)
+        and words[0].rstrip(".:").isalpha()
+        and bool(_PROSE.search(line))
+        and not any(_IS_DATA(word) or _SEQUENCE.fullmatch(word) for word in words)
+    )
 
 
 def _starts_sequence(line: str) -> bool:

@@ -1,9 +1,9 @@
 """Gapped alignment: a quick X-drop extension from an anchor, and PyOpal's Smith-Waterman."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from protlens.compiled import kernel
 from protlens.homology.scoring import END, GAP_EXTEND, GAP_OPEN, MATRIX, SCORES, Codes
 
 _DROP = 50  # an extension stops this far below its best
@@ -20,7 +20,7 @@ _DEAD = -(2.0**62)
 Alignment = tuple[int, int, int, int, int, int, int]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def extend(
     queries: Codes, here: int, targets: Codes, there: int, bounds: tuple[int, int], rows: NDArray
 ) -> Alignment:
@@ -35,7 +35,7 @@ def extend(
     return score, identities, columns, here - up, here + down, there - left, there + right
 
 
-@njit(cache=True, nogil=True, fastmath={"nnan", "nsz"})
+@kernel(fastmath={"nnan", "nsz"})
 def _one_way(
     queries: Codes, here: int, targets: Codes, there: int, width: int, step: int, rows: NDArray
 ) -> tuple[float, int, int]:

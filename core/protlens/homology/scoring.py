@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scoring_matrices import ScoringMatrix
+
+from protlens.compiled import kernel
 
 Codes = NDArray[np.uint8]
 
@@ -65,7 +66,7 @@ def encode(sequences: Sequence[str]) -> Chains:
     return Chains(codes, starts, (codes[::2] & 15 | codes[1::2] << 4).view("<u8"))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def composition_factor(first: Codes, second: Codes) -> float:
     """How much of a score between these stretches their composition leaves to be explained.
 

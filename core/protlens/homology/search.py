@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from numba import njit
 from numpy.typing import NDArray
 
+from protlens.compiled import kernel
 from protlens.homology import seeds
 from protlens.homology.alignment import extend, smith_waterman
 from protlens.homology.scoring import LAMBDA, MAX_EVALUE, Chains, K, composition_factor, encode
@@ -98,7 +98,7 @@ def _best_first(hits: _Rows) -> _Rows:
     return hits[np.lexsort((hits[:, _TARGET], -hits[:, _SCORE], hits[:, _QUERY]))]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _align(
     queries: Chains,
     query: int,

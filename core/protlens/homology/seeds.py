@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from protlens.compiled import kernel
 from protlens.homology.scoring import GAP_OPEN, SCORES, UNKNOWN, Chains, Codes
 from protlens.prefetch import prefetch
 
@@ -54,7 +54,7 @@ def index(codes: Codes) -> Seeds:
     return Seeds(pattern, bits, weight + _MATCHES + stricter, buckets, places)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _hashes(codes: Codes, pattern: int, bits: int) -> NDArray[np.uint32]:
     """The bucket of the seed that ends at each place, or 2**bits where there is none."""
     keys = np.empty(len(codes), np.uint32)
@@ -68,7 +68,7 @@ def _hashes(codes: Codes, pattern: int, bits: int) -> NDArray[np.uint32]:
     return keys
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _sort(
     codes: Codes, pattern: int, bits: int, buckets: NDArray[np.uint32], places: NDArray[np.uint32]
 ) -> None:
@@ -82,7 +82,7 @@ def _sort(
         buckets[key + 1] += 1
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def chain_segments(
     queries: Chains,
     query: int,
@@ -124,7 +124,7 @@ def chain_segments(
     return count
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _look_up(
     keys: NDArray[np.uint32],
     start: int,
@@ -155,7 +155,7 @@ def _look_up(
     return total
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _alike(
     queries: NDArray[np.uint64],
     targets: NDArray[np.uint64],
@@ -179,7 +179,7 @@ def _alike(
     return int(count)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _window(reduced: NDArray[np.uint64], place: int) -> tuple[np.uint64, np.uint64]:
     """The 32 reduced letters around the seed that ends at this place."""
     word, shift = _u64((place - 20) >> 4), _u64((place - 20) & 15) * _u64(4)
@@ -188,13 +188,13 @@ def _window(reduced: NDArray[np.uint64], place: int) -> tuple[np.uint64, np.uint
     return x >> shift | y << _u64(1) << rest, y >> shift | z << _u64(1) << rest
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _nonzero(letters: np.uint64) -> np.uint64:
     letters |= letters >> _u64(2)
     return (letters | letters >> _u64(1)) & _u64(0x1111111111111111)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(fastmath=True)
 def _extend(queries: Codes, here: int, targets: Codes, there: int, step: int) -> tuple[int, int]:
     """The best score without gaps in one direction, and its length."""
     # Score less a trace of length, so that one running maximum finds both.
@@ -205,7 +205,7 @@ def _extend(queries: Codes, here: int, targets: Codes, there: int, step: int) ->
     return int(np.ceil(best)), int((np.ceil(best) - best) * 2**24)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _owner(starts: NDArray[np.int64], place: int) -> int:
     """The sequence that holds a place, by a binary search without branches."""
     low, size = 0, len(starts)
@@ -216,7 +216,7 @@ def _owner(starts: NDArray[np.int64], place: int) -> int:
     return low
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _link(
     chains: NDArray[np.int64], target: int, here: int, there: int, length: int, score: int
 ) -> None:
@@ -236,7 +236,7 @@ def _link(
         chain[QUERY_STOP], chain[TARGET_STOP] = here + length, there + length
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def anchor(queries: Codes, targets: Codes, chain: NDArray[np.int64]) -> tuple[int, int]:
     """Where a gapped alignment should start: as in BLAST, amid the best eleven residues."""
     here, there = chain[_BEST_QUERY], chain[_BEST_TARGET]

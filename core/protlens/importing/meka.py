@@ -1,26 +1,17 @@
 """A study's labelled proteins and features as ARFF, to run MEKA on the same folds."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from protlens.errors import InputError
 from protlens.evaluation import folds
 from protlens.evidence import Evidence
 from protlens.features import representation
 from protlens.formats import arff
+from protlens.methods import published
 from protlens.study import Study
-
-_USUAL = ("domain-word2vec", "network", "vectors")
-
-
-def usual_features(study: Study) -> list[str]:
-    """The features of the study's paper, or else the dense ones that it has the evidence for."""
-    have = representation.available(study)
-    usual = [name for name in _USUAL if name in have] or have
-    return list(study.info.paper_preset.get("features", usual))
 
 
 def prepare(study: Study) -> None:
@@ -40,10 +31,6 @@ def text(study: Study, features: Sequence[str] = (), seed: int = 0) -> str:
 def _features(
     study: Study, accessions: pd.Index, features: Sequence[str], seed: int
 ) -> representation.Features:
-    if not (names := list(features) or usual_features(study)):
-        raise InputError(
-            f"'{study.name}' has no domains, network, terms or vectors to make ARFF features of."
-        )
-    preset = study.info.paper_preset
-    sizes: dict[str, Any] = {key: preset[key] for key in preset if key.endswith("_dimensions")}
-    return representation.matrix(study, Evidence(study, accessions), names, seed, **sizes)
+    usual = published.parse("paper").settings(study)[0]
+    chosen = replace(usual, features=tuple(features)) if features else usual
+    return chosen.of(study, Evidence(study, accessions), seed)

@@ -20,12 +20,14 @@ from protlens.study import Study
 if TYPE_CHECKING:
     from protlens.models.ensemble import Ensemble
 
+_USUAL = ("domain-word2vec", "network")
+_OTHERWISE = ("vectors", "term-word2vec", "descriptors")
+
 
 def defaults(study: Study) -> dict[str, Any]:
     """Every option's value under ``paper``: the study's preset, or else the mouse paper's."""
-    usual = {"domain-word2vec": "domains", "network": "edges"}
-    features = [name for name, table in usual.items() if study.has(table)]
-    features = features or representation.available(study)[-1:]
+    features = [name for name in _USUAL if representation.has(study, name)]
+    features = features or [name for name in _OTHERWISE if representation.has(study, name)][:1]
     preset = {"features": features, "k": default_k(study), **study.info.paper_preset}
     settings = asdict(FeatureSet(())) | asdict(Selection()) | asdict(Classifier()) | preset
     return settings | {"features": tuple(settings["features"])}

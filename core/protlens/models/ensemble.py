@@ -10,12 +10,11 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, MultiOutputMixin, clone
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from protlens.arrays import Floats, Labels
 from protlens.models.base import CHECKS, BaseClassifier
 from protlens.models.forest import Forest
 from protlens.models.matrix import Matrix, Rows
 
-Labels = NDArray[np.bool_]
-Floats = NDArray[np.float32]
 _BATCH = 2048  # proteins encoded at a time: for an SVM, rows of a Gram matrix
 
 

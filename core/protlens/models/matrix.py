@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from protlens.arrays import dense
+
 T = TypeVar("T")
 Rows = NDArray[np.integer]
 MAX_GRAM_ROWS = 20_000  # an SVM holds two Gram matrices, which at this size take 3.2 GB
@@ -70,7 +72,3 @@ class Matrix:
         narrow = copy(self)
         narrow.width, narrow.own = width or self.width, Memo()
         return narrow
-
-
-def dense(values: Any) -> NDArray[Any]:
-    return values.toarray() if sparse.issparse(values) else np.asarray(values)

@@ -9,8 +9,9 @@ from typing import Any, Self
 
 import numpy as np
 
+from protlens.arrays import Labels
 from protlens.models.base import BaseClassifier
-from protlens.models.ensemble import Ensemble, Labels, Member
+from protlens.models.ensemble import Ensemble, Member
 from protlens.models.matrix import Matrix, Rows
 
 

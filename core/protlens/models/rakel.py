@@ -7,8 +7,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from protlens.arrays import Labels, labelsets
 from protlens.models.base import BaseClassifier
-from protlens.models.ensemble import Ensemble, Labels, Member
+from protlens.models.ensemble import Ensemble, Member
 from protlens.models.matrix import Matrix, Rows
 
 CUTS = {"union": 0.0, "majority": 0.5}
@@ -60,11 +61,9 @@ class Rakel(Ensemble):
         drawn = subsets(np.flatnonzero(Y.any(axis=0)), self.m, self.k, self.random_state)
         members = []
         for index, (labels, votes) in enumerate(Counter(drawn).items()):
-            packed = np.ascontiguousarray(np.packbits(Y[:, labels], axis=1))
-            keys = packed.view(f"S{packed.shape[1]}")[:, 0]
-            _, examples, classes = np.unique(keys, return_index=True, return_inverse=True)
+            distinct, classes = labelsets(Y[:, labels])
             model = self._base(index).fit_rows(matrix, rows, classes)
-            members.append(Member(np.array(labels), Y[examples][:, labels], model, votes))
+            members.append(Member(np.array(labels), distinct, model, votes))
         return members
 
     def _matched(self, matrix: Matrix, rows: Rows, Y: Labels) -> float:

@@ -7,8 +7,9 @@ The working set is chosen by second-order information (Fan, Chen and Lin 2005), 
 
 import numpy as np
 
+from protlens.compiled import kernel
 from protlens.models.lanes import WIDTH, fill, find, highest, if_greater, load, store
-from protlens.models.trees import Array, kernel
+from protlens.models.trees import Array
 
 TOLERANCE = 2e-3  # the violation at which to stop: Weka's 0.001 on either side
 STEPS = 300  # for each sample, after which a problem counts as not converging

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from protlens.compiled import inlined, kernel
 from protlens.models.trees import (
     LEAF,
     LEAST_GAIN,
@@ -19,8 +20,6 @@ from protlens.models.trees import (
     bagged,
     between,
     draw,
-    inlined,
-    kernel,
 )
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
-Labels = NDArray[np.bool_]
+from protlens import arrays
+from protlens.arrays import Floats, Labels
 
 _SHARED_PENALTY = 3.0
 _OWN_PENALTY = 300.0  # on a label's departure from the shared weights
@@ -51,13 +51,10 @@ class Stacker:
 def fit(features: Floats, labels: Labels, weight: Floats) -> Stacker:
     """Fit to scores that were made without the proteins that they score."""
     share = weight / weight.sum()
-    packed = np.ascontiguousarray(np.packbits(labels, axis=1))
-    _, first, which = np.unique(
-        packed.view(f"V{packed.shape[1]}")[:, 0], return_index=True, return_inverse=True
-    )
+    distinct, which = arrays.labelsets(labels)
     frequency = np.bincount(which, share)
     common = np.argsort(-frequency, kind="stable")[:_LABELSETS]
-    labelsets = labels[first[common]].astype(np.float32)
+    labelsets = distinct[common].astype(np.float32)
     model = _maximise(features, labels, weight, labelsets, frequency[common] * weight.sum())
     if frequency[common].sum() > 0.99 and len(frequency) <= 4 * labels.shape[1]:
         return model

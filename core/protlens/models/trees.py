@@ -12,9 +12,9 @@ which are listed from ``leaves[c - classes]``.
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from protlens.compiled import inlined, kernel
 from protlens.models.lanes import WIDTH, fill, find, highest, if_greater, load, n_log_n
 from protlens.threads import batches, spread
 
@@ -42,9 +42,6 @@ def _few_terms() -> Array:
 
 
 _FEW_TERMS = _few_terms()
-
-kernel = njit(cache=True, nogil=True, error_model="numpy")
-inlined = njit(inline="always")
 
 
 class Bins(NamedTuple):
@@ -136,7 +133,7 @@ def _goes_left(code: Any) -> Any:
     return load(_GOES_LEFT, np.int64(code) & -WIDTH)
 
 
-@njit(forceinline=True, cache=True)
+@kernel(forceinline=True)
 def _purity(left: Any, n: Any) -> Any:
     """l log l + r log r for r = n − l, give or take a term in n alone."""
     if n > _FEW:

@@ -11,8 +11,9 @@ from protlens.features.descriptors import hydropathy
 from protlens.features.profiles import domain_names
 from protlens.methods import Method
 from protlens.methods.fusion import Fusion, experts
+from protlens.neighbourhood import partners_of
 from protlens.prediction.predictor import Prediction
-from protlens.study import COMBINED, Study
+from protlens.study import Study
 
 
 @dataclass(frozen=True)
@@ -52,11 +53,7 @@ def explain(study: Study, method: Method, prediction: Prediction) -> Explanation
 
 
 def _neighbours(study: Study, node: str) -> pd.DataFrame:
-    edges = study.table("edges")
-    edges = edges[(edges["source"] == node) | (edges["target"] == node)]
-    edges = edges[edges["channel"] == COMBINED].astype({"source": "str", "target": "str"})
-    others = edges.assign(node=edges["source"].where(edges["source"] != node, edges["target"]))
-    found = others.merge(study.table("nodes"))[["accession", "weight"]]
+    found = partners_of(study, node).merge(study.table("nodes"))[["accession", "weight"]]
     return found.sort_values("weight", ascending=False, kind="stable")
 
 

@@ -137,11 +137,9 @@ class Predictor:
         for row, answer in enumerate(answers):
             if BORROWED in answer.evidence:
                 answer.donor = evidence.donors[row]
-                hit = evidence.hits.iloc[evidence.hits["query"].searchsorted(row) :][:10]
-                identity = hit["identity"].iloc[hit["accession"].tolist().index(answer.donor)]
                 answer.notes.append(
                     f"Borrows the domains and network place of {self._name(answer.donor)}, "
-                    f"{identity:.0%} identical."
+                    f"{evidence.donor_identity[row]:.0%} identical."
                 )
         if self.gated:
             self._flag_soluble([answer for answer in answers if answer.labels])

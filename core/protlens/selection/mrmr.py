@@ -5,7 +5,6 @@ The copies are never made: a protein's number of labels is its weight.
 
 import warnings
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,10 +12,10 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack, issparse
 from scipy.special import xlogy
 
+from protlens.arrays import Values, dense
 from protlens.errors import InputError
 
 CRITERIA = ("mid", "fcq")
-Matrix = Any  # an array or a sparse array
 Scores = NDArray[np.float64]
 Ranking = tuple[NDArray[np.intp], Scores]
 
@@ -25,7 +24,7 @@ _MAX_FCQ = 10_000  # mrmr-selection holds a features × features table
 
 
 def rank(
-    X: Matrix, Y: NDArray[np.bool_], criterion: str = "mid", count: int | None = None
+    X: Values, Y: NDArray[np.bool_], criterion: str = "mid", count: int | None = None
 ) -> Ranking:
     """The best ``count`` columns of X in the order chosen, and each one's score when chosen.
 
@@ -46,11 +45,7 @@ def rank(
     return (_mid if criterion == "mid" else _fcq)(X[labelled], labels, count)
 
 
-def _dense(matrix: Matrix) -> NDArray[Any]:
-    return matrix.toarray() if issparse(matrix) else matrix
-
-
-def _moments(X: Matrix, copies: NDArray[np.float32]) -> tuple[Scores, Scores]:
+def _moments(X: Values, copies: NDArray[np.float32]) -> tuple[Scores, Scores]:
     """Each column's mean and standard deviation over the copies."""
     share = copies.astype(float) / copies.sum(dtype=float)
     mean = share @ X
@@ -58,7 +53,7 @@ def _moments(X: Matrix, copies: NDArray[np.float32]) -> tuple[Scores, Scores]:
     return mean, np.sqrt(variance.clip(0))
 
 
-def _states(X: Matrix, copies: NDArray[np.float32]) -> Matrix:
+def _states(X: Values, copies: NDArray[np.float32]) -> Values:
     """Peng's three states, cut at the mean ± one standard deviation, as 2 × features indicators.
 
     The third state is the rest. Information does not depend on which that is, so a sparse matrix
@@ -75,7 +70,7 @@ def _states(X: Matrix, copies: NDArray[np.float32]) -> Matrix:
     return hstack(halves, "csc")
 
 
-def _mid(X: Matrix, labels: NDArray[np.float32], count: int) -> Ranking:
+def _mid(X: Values, labels: NDArray[np.float32], count: int) -> Ranking:
     features, copies = X.shape[1], labels.sum(axis=1)
     states, total = _states(X, copies), int(copies.sum(dtype=float))
     # Counts are whole numbers, so their products are exact and entropies come from a table.
@@ -93,7 +88,7 @@ def _mid(X: Matrix, labels: NDArray[np.float32], count: int) -> Ranking:
 
     def information(rows: NDArray[np.intp]) -> Scores:
         """Between these features and all of them."""
-        chosen = _dense(states[:, np.append(rows, rows + features)]) * copies[:, None]
+        chosen = dense(states[:, np.append(rows, rows + features)]) * copies[:, None]
         both = (chosen.T @ states).astype(np.int32).reshape(2, len(rows), 2, features)
         (a, b), (c, d) = both.transpose(0, 2, 1, 3)
         rest = first[rows, None] - a - b, second[rows, None] - c - d, first - a - c, second - b - d
@@ -117,7 +112,7 @@ def _greedy(relevance: Scores, redundancy: Callable[[int], Scores], count: int) 
     return order, scores
 
 
-def _fcq(X: Matrix, labels: NDArray[np.float32], count: int) -> Ranking:
+def _fcq(X: Values, labels: NDArray[np.float32], count: int) -> Ranking:
     """mrmr-selection's search, on statistics from matrix products in place of its own loops."""
     if X.shape[1] > _MAX_FCQ:
         raise InputError(
@@ -130,7 +125,7 @@ def _fcq(X: Matrix, labels: NDArray[np.float32], count: int) -> Ranking:
     copies, sizes = labels.sum(axis=1), labels.sum(axis=0, dtype=float)
     total, (mean, deviation) = sizes.sum(), _moments(X, copies)
     varies = deviation > 1e-7 * np.abs(mean)
-    standard = (_dense(X) - mean) / np.where(varies, deviation, np.inf)
+    standard = (dense(X) - mean) / np.where(varies, deviation, np.inf)
     between = ((standard.T @ labels) ** 2 / sizes).sum(axis=1)
     within = np.maximum(total - between, 1e-12 * total) / max(total - len(sizes), 1)
     relevance = between / max(len(sizes) - 1, 1) / within

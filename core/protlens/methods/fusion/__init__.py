@@ -98,5 +98,5 @@ class Fusion:
             near.only(annotated[near.target]),
             their_labels,
             [scores for scores, _, _ in ask(lent, donors).values()],
-            near.donor()[1] * lends,
+            evidence.donor_identity * lends,
         )

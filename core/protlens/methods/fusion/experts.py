@@ -1,12 +1,12 @@
 """The first level of fusion: a ridge regression on each kind of evidence."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from protlens.arrays import Floats, Values
 from protlens.artifacts import Parts, artifact
 from protlens.evaluation import folds as folding
 from protlens.evaluation.nesting import FINAL, Nest
@@ -20,8 +20,6 @@ from protlens.methods.fusion.opinions import JOINT, LENT
 from protlens.models import ridge
 from protlens.study import Study
 
-Floats = NDArray[np.float32]
-Matrix = Any  # a float32 array or csr_array
 _TABLES = {"sequence": "sequences", "domains": "domains", "network": "nodes", "vectors": "vectors"}
 _PENALTIES = {"sequence": 0.25, "vectors": 0.25, "domains": 1.0, "terms": 1.0, "network": 1.5}
 _PENALTIES[JOINT] = 0.15
@@ -32,7 +30,7 @@ _SHARES = {"domains": 0.15, "network": 0.03}  # of the joint kernel, beside the 
 class Design:
     """Proteins as an expert sees them."""
 
-    features: Matrix
+    features: Values
     amount: Floats  # of evidence, as a logarithm: well-studied proteins have more labels
 
 
@@ -85,7 +83,7 @@ def _design(study: Study, kind: str, evidence: Evidence, esm: str) -> Design:
     return Design(kernel, np.log1p(np.array(lengths, np.float32)))
 
 
-def familiarity(features: Matrix, seen: NDArray[np.bool_]) -> Floats:
+def familiarity(features: Values, seen: NDArray[np.bool_]) -> Floats:
     """How like the training proteins each is, from 0 (nothing in common, or no evidence)."""
     if sparse.issparse(features):
         return (features.power(2) @ seen.T.astype(np.float32)).T

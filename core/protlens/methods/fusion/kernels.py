@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from protlens.arrays import Floats
 from protlens.artifacts import Parts, artifact
 from protlens.evidence import Evidence
 from protlens.membership import among
 from protlens.models.ridge import gaussian
 from protlens.study import Study
 
-Floats = NDArray[np.float32]
 LANDMARKS = 2048
 EXACT = 3000  # up to this many proteins, all are landmarks
 # The mean squared distance that each block of features puts between two proteins.

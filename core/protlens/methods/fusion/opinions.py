@@ -6,10 +6,10 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
+from protlens.arrays import Floats
 from protlens.homology.neighbours import Neighbours
 from protlens.models.stacker import Stacker
 
-Floats = NDArray[np.float32]
 Mix = tuple[str, ...]
 BORROWED = "borrowed"  # a close homologue's domains and place in the network
 JOINT = "joint"  # the expert that sees sequence, domains and network at once
