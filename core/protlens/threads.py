@@ -1,9 +1,10 @@
 """Kernels that release the GIL, spread over all cores. Such work must not spread work itself."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from itertools import chain, pairwise
 from typing import Any, TypeVar
 
 from protlens.progress import report
@@ -48,3 +49,12 @@ def in_batches(work: Callable[[int, int], T], total: int, size: int, message: st
     """``work(start, stop)`` on batches that are the same on any number of cores; at least one."""
     starts = range(0, max(total, 1), size)
     return spread(lambda start: work(start, min(start + size, total)), starts, message)
+
+
+def overlapped(function: Callable[[Any], T], items: Iterable[Any]) -> Iterator[T]:
+    """Map over a stream: one item is worked on while the next is made and the last is used."""
+    with ThreadPoolExecutor(1) as worker:
+        started = (worker.submit(function, item) for item in items)
+        for due, _ in pairwise(chain(started, [None])):
+            if due:
+                yield due.result()

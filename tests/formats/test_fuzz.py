@@ -114,12 +114,19 @@ def test_queries_are_clean_or_flagged(content):
 @given(
     st.lists(st.tuples(st.text("ab1|", min_size=1), st.text("LKME\n", min_size=0)), min_size=1),
     st.integers(1, 60),
+    st.sampled_from(["", "\n", "A title\n\n"]),
 )
-def test_fasta_agrees_with_biopython_at_any_block_size(records, size):
-    text = "".join(f">{name}\n{body}\n" for name, body in records)
+def test_fasta_agrees_with_biopython_at_any_block_size(records, size, above):
+    text = above + "".join(f">{name}\n{body}\n" for name, body in records)
     batches = fasta.batches(source.blocks(file(text), size))
-    found = [pair for batch in batches for pair in zip(*batch[1:3], strict=True)]
-    assert found == list(SimpleFastaParser(io.StringIO(text)))
+    found = [
+        row
+        for lines, headers, sequences, _ in batches
+        for row in zip(lines, headers.to_pylist(), sequences.to_pylist(), strict=True)
+    ]
+    assert [row[1:] for row in found] == list(SimpleFastaParser(io.StringIO(text[len(above) :])))
+    headed = [number for number, line in enumerate(text.split("\n"), 1) if line.startswith(">")]
+    assert [row[0] for row in found] == headed
 
 
 @settings(fuzz, max_examples=2 * EXAMPLES)

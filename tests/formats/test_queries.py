@@ -60,6 +60,12 @@ def test_a_bad_record_does_not_stop_the_rest():
     assert [record.sequence for record in records] == ["", "", "", "", CHAIN]
 
 
+def test_lines_are_counted_past_a_record_too_long_to_hold():
+    long, indented = read_text(">a\n" + "MKLV\n" * 1_000_000 + " \t>b 5'->3'\nACGT\n")
+    assert long.problem.startswith("line 1: longer")
+    assert indented.id == "b" and indented.problem.startswith("line 1000002: a nucleotide")
+
+
 def test_the_species_in_a_header():
     uniprot, ncbi = read_text(">a x OS=Danio rerio OX=7955 GN=a\nMKL\n>b x [Homo sapiens]\nMKL")
     assert (uniprot.taxon, uniprot.organism, ncbi.organism) == (7955, "Danio rerio", "Homo sapiens")

@@ -137,7 +137,7 @@ def _instances(
                 if column == string:
                     names |= zip(chunk.lines.tolist(), words.to_pylist(), strict=True)
                 elif (values := attributes[column].values) is not None:
-                    matrix[column] = pc.index_in(words, pa.array(values, pa.string())).to_numpy()
+                    matrix[column] = pc.index_in(words, pa.array(values, words.type)).to_numpy()
                     for at in np.flatnonzero(np.isnan(matrix[column])):
                         if (word := words[at].as_py()) != "?":
                             message = (

@@ -1,19 +1,20 @@
 """FASTA, with what UniProt, NCBI and Ensembl put in a header."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from protlens.formats import limits, residues
 from protlens.formats.source import Block
+from protlens.threads import overlapped
 
 _HEADER = re.compile(r"^[^\S\n]*>", re.MULTILINE)
 _RECORD = re.compile(r"^>.*\n[A-Za-z*]+$", re.MULTILINE)
-_INDENTED = re.compile(r"\n[^\S\n]+>")
 _COMMENT = re.compile(r"^[;#`].*", re.MULTILINE)
 _FIELDS = {
     "id": r"^\s*(?P<x>\S+)",
@@ -27,11 +28,11 @@ _ROOM = 4 * limits.RESIDUES  # characters that the longest sequence may take, la
 
 
 class Batch(NamedTuple):
-    """Records, a list a field."""
+    """Records, an array a field."""
 
-    lines: list[int]
-    headers: list[str]
-    sequences: list[str]
+    lines: NDArray[np.int64]
+    headers: pa.Array
+    sequences: pa.Array
     problems: dict[int, str]  # by position
 
 
@@ -46,38 +47,53 @@ def has_records(block: Block) -> bool:
 
 def batches(blocks: Iterable[Block]) -> Iterator[Batch]:
     """Every record, in order. What comes before the first header is passed over."""
-    pending, line = "", 0  # the last record so far, which the next block may continue
+    return overlapped(lambda whole: _batch(*whole), _whole_records(blocks))
+
+
+def _whole_records(blocks: Iterable[Block]) -> Iterator[tuple[int, int, bytes]]:
+    """The line of the first record, the line after the last, and their text."""
+    pending, line = b"", 0  # the last record so far, which the next block may continue
     for block in blocks:
-        text = f"\n{block.text[:-1]}"
-        continued, *records = text.split("\n>")
-        if text.count(">") > len(records):
-            continued, *records = _INDENTED.sub("\n>", text).split("\n>")
-        if len(pending.partition("\n")[2]) <= _ROOM:
-            pending += continued
-        if records:
-            heights = (record.count("\n") + 1 for record in records[:-1])
-            lines = list(accumulate(heights, initial=block.line + continued.count("\n")))
-            if line:
-                records, lines = [pending, *records], [line, *lines]
-            pending, line = records.pop(), lines.pop()
-            if records:
-                yield _batch(lines, records)
+        text = block.text.encode()
+        codes = np.frombuffer(text, np.uint8)
+        before = codes[np.flatnonzero(codes == ord(">")) - 1]
+        if ((before != ord("\n")) & ((before <= ord(" ")) | (before > 127))).any():  # indented
+            text = _HEADER.sub(">", block.text).encode()
+        last = text.rfind(b"\n>") + 1
+        if not text.startswith(b">", last):
+            if line and len(pending.partition(b"\n")[2]) <= _ROOM:
+                pending += text
+            continue
+        first = 0 if line or text.startswith(b">") else text.index(b"\n>") + 1
+        following = block.line + block.lines - text.count(b"\n", last)
+        if records := b"".join([pending, memoryview(text)[first:last]]):
+            yield line or block.line + text.count(b"\n", 0, first), following, records
+        pending, line = text[last:], following
     if line:
-        yield _batch([line], [pending])
+        yield line, line, pending
 
 
-def _batch(lines: list[int], records: list[str]) -> Batch:
-    headers, _, bodies = zip(*[record.partition("\n") for record in records], strict=True)
-    sequences, problems = residues.clean_all(bodies)
-    for index in [index for index in problems if _COMMENT.search(bodies[index])]:
-        sequences[index], problems[index] = residues.clean(_COMMENT.sub("", bodies[index]))
-    for index in [index for index, body in enumerate(bodies) if len(body) > _ROOM]:
-        sequences[index], problems[index] = "", residues.TOO_LONG
-    return Batch(lines, list(headers), sequences, {i: why for i, why in problems.items() if why})
+def _batch(line: int, following: int, text: bytes) -> Batch:
+    codes = np.frombuffer(text, np.uint8)
+    starts = np.append(0, np.flatnonzero(codes == ord("\n")) + 1)
+    heads = np.flatnonzero(codes[starts[:-1]] == ord(">"))
+    # Counted from the end, as the first record may have lost what was past the limit.
+    lines = np.append(line, following - (len(starts) - 1 - heads[1:]))
+    cuts = np.append(np.column_stack([starts[heads], starts[heads + 1]]), len(text))
+    parts = pa.LargeStringArray.from_buffers(len(cuts) - 1, *map(pa.py_buffer, (cuts, text)))
+    headers, bodies = parts[::2], parts[1::2]
+    sequences, problems = residues.clean_all(bodies, _clean)
+    for index in np.flatnonzero(np.diff(cuts)[1::2] > _ROOM).tolist():
+        problems[index] = residues.TOO_LONG
+    return Batch(lines, pc.utf8_slice_codeunits(headers, 1, -1), sequences, problems)
 
 
-def fields(headers: Sequence[str], *names: str) -> list[pa.Array]:
+def _clean(body: str) -> tuple[str, str]:
+    return residues.clean(_COMMENT.sub("", body))
+
+
+def fields(headers: pa.Array, *names: str) -> list[pa.Array]:
     """Any of id, name, gene, locus, taxon and organism, from each header; empty if absent."""
-    text = pc.replace_substring(pa.array(headers, pa.string()), "\xa0", " ")
+    text = pc.replace_substring(headers, "\xa0", " ")
     found = (pc.extract_regex(text, _FIELDS[name]) for name in names)
     return [pc.fill_null(pc.struct_field(column, 0), "") for column in found]

@@ -154,7 +154,7 @@ class _Nodes:
 
     def __init__(self, table: Table) -> None:
         self._table = table
-        self.names = pa.array([], pa.string())
+        self.names = pa.array([], pa.large_string())
         self.lines: list[int] = []
 
     def number(self, names: pa.ChunkedArray, lines: NDArray[np.int64]) -> NDArray[np.int32]:

@@ -65,16 +65,18 @@ def _from_fasta(stream: Iterable[Block]) -> Iterator[Record]:
     above = first.text.partition(">")[0]
     if _starts_sequence(above.strip()):
         yield _sequence(QUERY, above, first.line)
-    for lines, headers, sequences, problems in fasta.batches(chain([first], stream)):
-        fields = (field.to_pylist() for field in fasta.fields(headers, "id", "taxon", "organism"))
-        for index, (name, taxon, organism) in enumerate(zip(*fields, strict=True)):
+    for batch in fasta.batches(chain([first], stream)):
+        fields = [batch.sequences, *fasta.fields(batch.headers, "id", "taxon", "organism")]
+        rows = zip(batch.lines.tolist(), *(field.to_pylist() for field in fields), strict=True)
+        for index, (line, sequence, name, taxon, organism) in enumerate(rows):
+            problem = batch.problems.get(index, "")
             yield Record(
-                name or f"line {lines[index]}",
-                sequences[index],
+                name or f"line {line}",
+                "" if problem else sequence,
                 (),
                 int(taxon) if taxon else None,
                 organism,
-                f"line {lines[index]}: {problems[index]}" if index in problems else "",
+                problem and f"line {line}: {problem}",
             )
 
 

@@ -1,7 +1,11 @@
 """A protein sequence as people write it, made clean or else said to be something else."""
 
 import string
-from collections.abc import Sequence
+from collections.abc import Callable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from protlens.formats import limits
 
@@ -32,16 +36,26 @@ def clean(text: str) -> tuple[str, str]:
     return ("", TOO_LONG) if len(sequence) > limits.RESIDUES else (sequence, "")
 
 
-def clean_all(texts: Sequence[str]) -> tuple[list[str], dict[int, str]]:
-    """``clean`` for many at once: the sequences, and the problems by position."""
-    joined = "\0".join(texts).encode().translate(_LETTERS, _LAYOUT).decode()
-    sequences, problems = joined.split("\0")[: len(texts)], {}
-    for index, sequence in enumerate(sequences):
-        if "?" in sequence or "L" not in sequence or len(sequence) > limits.RESIDUES:
-            sequences[index], problem = clean(texts[index])
-            if problem:
-                problems[index] = problem
-    return sequences, problems
+def clean_all(
+    texts: pa.Array, one: Callable[[str], tuple[str, str]] = clean
+) -> tuple[pa.Array, dict[int, str]]:
+    """``clean`` for many, and the problems by position. Only doubtful ones go to ``one``."""
+    listed = pa.LargeListArray.from_arrays([0, len(texts)], texts)
+    joined = pc.binary_join(listed, pa.scalar("\0", texts.type))[0].as_buffer().to_pybytes()
+    codes = np.frombuffer(joined.translate(_LETTERS, _LAYOUT), np.uint8)
+    others = np.flatnonzero(codes < ord("A"))
+    ends, odd = others[codes[others] == 0], others[codes[others] != 0]
+    cuts = np.concatenate([[0], np.column_stack([ends, ends + 1]).ravel(), [len(codes)]])
+    sequences = pa.LargeStringArray.from_buffers(len(cuts) - 1, *map(pa.py_buffer, (cuts, codes)))
+    sequences = sequences[::2]
+    doubtful = ~pc.match_substring(sequences, "L").to_numpy(zero_copy_only=False)
+    doubtful |= np.diff(cuts)[::2] > limits.RESIDUES
+    doubtful[ends.searchsorted(odd)] = True
+    if not len(rows := np.flatnonzero(doubtful)):
+        return sequences, {}
+    cleaned, problems = zip(*map(one, texts.take(rows).to_pylist()), strict=True)
+    sequences = pc.replace_with_mask(sequences, doubtful, pa.array(cleaned, sequences.type))
+    return sequences, {row: why for row, why in zip(rows.tolist(), problems, strict=True) if why}
 
 
 def _is_nucleotide(residues: bytes) -> bool:

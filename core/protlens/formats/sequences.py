@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -11,24 +10,22 @@ from protlens.formats import fasta, headings, ids, limits, residues
 from protlens.formats.contents import Contents, Problem, Rank, prevailing
 from protlens.formats.source import Block, error_at, quoted
 from protlens.formats.table import Table, explode
+from protlens.threads import overlapped
 
 
 def read_fasta(file: str, blocks: Iterable[Block]) -> Contents:
     contents = Contents(file, "FASTA")
     parts, described, count = [], [], 0
-    for batch in fasta.batches(blocks):
+    for batch, rows in overlapped(_with_fields, fasta.batches(blocks)):
         if (count := count + len(batch.lines)) > limits.PROTEINS:
             raise InputError(f"{file} has more than the limit of {limits.PROTEINS:,} proteins.")
-        fields = fasta.fields(batch.headers, "id", "name", "gene", "locus")
-        columns = [np.array(batch.lines), pa.array(batch.sequences, pa.string()), *fields]
-        rows = pa.table(columns, ["line", "sequence", "token", "name", "gene", "locus"]).to_pandas()
-        rows["id"] = [ids.bare(token) if "|" in token else token for token in fields[0].to_pylist()]
+        rows["id"] = list(map(ids.bare, rows["token"].tolist()))
         contents.problems += [
-            Problem(batch.lines[index], rows["id"][index], problem)
+            Problem(int(batch.lines[index]), rows["id"][index], problem)
             for index, problem in batch.problems.items()
         ]
-        parts.append(rows.drop(index=list(batch.problems)))
-        described += batch.headers[:: len(batch.headers) // 200 + 1]
+        parts.append(rows.drop(index=list(batch.problems)) if batch.problems else rows)
+        described.append(batch.headers[:: len(batch.headers) // 200 + 1])
     rows = pd.concat(parts, ignore_index=True)
     contents.add("sequences", rows)
     contents.add("names", rows[rows["name"] != ""])
@@ -38,11 +35,21 @@ def read_fasta(file: str, blocks: Iterable[Block]) -> Contents:
     piped = explode(rows[["line", "id"]].assign(alias=rows["token"]), "alias", r"\|")
     piped = piped[(piped["alias"].str.len() > 4) & (piped["alias"] != piped["id"])]
     contents.add_aliases(piped, piped["alias"], Rank.OTHER)
-    taxa, organisms = (field.to_pylist() for field in fasta.fields(described, "taxon", "organism"))
+    taxa, organisms = (
+        field.to_pylist()
+        for field in fasta.fields(pa.concat_arrays(described), "taxon", "organism")
+    )
     contents.taxon = int(prevailing(taxa) or 0) or None
     contents.organism = prevailing(organisms) or ""
     _refuse_genes(contents)
     return contents
+
+
+def _with_fields(batch: fasta.Batch) -> tuple[fasta.Batch, pd.DataFrame]:
+    fields = fasta.fields(batch.headers, "id", "name", "gene", "locus")
+    columns = [batch.lines, batch.sequences, *fields]
+    names = ["line", "sequence", "token", "name", "gene", "locus"]
+    return batch, pa.table(columns, names).to_pandas()
 
 
 def read_table(table: Table) -> Contents:
@@ -66,10 +73,10 @@ def read_table(table: Table) -> Contents:
 def add(contents: Contents, rows: pd.DataFrame) -> None:
     """Add the usable ones of ``line, id, sequence`` rows, and the others' problems."""
     cells = rows["sequence"].replace(["NA", "N/A", "nan", "NaN", "None", "NULL", "null"], "")
-    sequences, problems = residues.clean_all(cells.tolist())
+    sequences, problems = residues.clean_all(pa.array(cells.tolist(), pa.large_string()))
     lines, names = rows["line"].tolist(), rows["id"].tolist()
     contents.problems += [Problem(lines[row], names[row], why) for row, why in problems.items()]
-    rows = rows.assign(sequence=sequences)
+    rows = rows.assign(sequence=pd.array(sequences, "str"))
     contents.add("sequences", rows[rows["sequence"] != ""])
     _refuse_genes(contents)
 

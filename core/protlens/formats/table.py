@@ -5,8 +5,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -19,9 +18,11 @@ from numpy.typing import NDArray
 from protlens.errors import InputError
 from protlens.formats import limits
 from protlens.formats.source import Block, error_at, quoted
+from protlens.threads import overlapped
 
 BLOCK = 8 << 20  # characters parsed at a time
 MISSING = frozenset({"", "-", "?", "na", "n/a", "#n/a", "nan", "null"})
+_TEXT = pa.large_string()  # what pandas holds, so that it need not convert
 _SAMPLE = 200  # rows from which the layout is judged
 _TITLE = 30  # rows that may stand above a header
 _CELL_LINES = 50  # lines that a quoted cell may span
@@ -138,12 +139,8 @@ class Table:
 
     def chunks(self, text: Sequence[int], numbers: Sequence[int] = ()) -> Iterator[Chunk]:
         """Some columns of every row, at Arrow's speed wherever the rows are regular."""
-        # One block is parsed while the next is unpacked and the last is used.
-        with ThreadPoolExecutor(1) as parser:
-            parsing = (parser.submit(self._chunk, block, text, numbers) for block in self._body())
-            for parsed, _ in pairwise(chain(parsing, [None])):
-                if parsed and len((chunk := parsed.result()).lines):
-                    yield chunk
+        parsed = overlapped(lambda block: self._chunk(block, text, numbers), self._body())
+        return (chunk for chunk in parsed if len(chunk.lines))
 
     def frame(self, **columns: int | None) -> pd.DataFrame:
         """``line`` and the given columns as text. A column that the file lacks is empty."""
@@ -250,7 +247,7 @@ class Table:
         spaced = self.separator == " "
         if self._quote in body and ("\\" in body or (not spaced and f" {self._quote}" in body)):
             return None
-        types = {f"f{i}": pa.float32() for i in numbers} | {f"f{i}": pa.string() for i in text}
+        types = {f"f{i}": pa.float32() for i in numbers} | {f"f{i}": _TEXT for i in text}
         first = body[: body.find("\n")]
         if spaced and first.split(" ") != first.split():
             return None
@@ -293,7 +290,7 @@ class Table:
         with np.errstate(over="ignore"):
             return Chunk(
                 np.array([row.line for row in rows], np.int64),
-                [pa.chunked_array([[row.cell(i) for row in rows]], pa.string()) for i in text],
+                [pa.chunked_array([[row.cell(i) for row in rows]], _TEXT) for i in text],
                 [np.array(column, np.float32) for column in values],
             )
 
