@@ -3,8 +3,14 @@
 import subprocess
 import sys
 
-NAMES = ["commands", "pages", "importing", "rakel", "mrmr", "network_embedding", "scale"]
+NAMES = [
+    *("sizes", "bundled", "importing", "homology"),
+    *("rakel", "classifiers", "mrmr", "network_embedding", "papers", "stream"),
+]
 
+failed = []
 for name in sys.argv[1:] or NAMES:
     print(f"\n## {name}", flush=True)
-    subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)
+    if subprocess.run([sys.executable, "-m", f"benchmarks.{name}"]).returncode:
+        failed.append(name)
+sys.exit(f"Failed: {', '.join(failed)}" if failed else 0)

@@ -1,51 +1,72 @@
-"""What a user waits for at the command line, on the bundled studies, once they are trained.
+"""What a user waits for at the command line, on one study in PROTLENS_HOME."""
 
-    python -m benchmarks.commands
-
-It uses PROTLENS_HOME, and trains there whatever is missing before it times anything.
-"""
-
-import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
-import pandas as pd
+from benchmarks.generated import ROLES, retargeted
+from benchmarks.timing import PROTLENS, Measured, command, isolated
+from protlens import catalog
+from protlens.evidence import Evidence
+from protlens.features import representation
+from protlens.features.network import network_embedding
+from protlens.selection import mrmr
+from protlens.store import reports
 
-from benchmarks.scale import write_fasta
-from benchmarks.timing import PROTLENS, Table, command
-from protlens import bundled
-
-JOIN = "SELECT name, count(*) FROM domains JOIN labels USING (study, accession) GROUP BY ALL"
-
-
-def main() -> None:
-    # Real proteins, each less its first residue so that no study has it.
-    both = [bundled.read(f"{species}_proteins")["sequence"] for species in ("mouse", "human")]
-    sequences = pd.concat(both).str[1:].sample(20_000, random_state=0)
-    table = Table("Commands, warm: the best of up to three runs", "Command", "Time", "Memory")
-
-    def row(title: str, *arguments: object, runs: int = 3) -> None:
-        best = min((command([PROTLENS, *arguments]) for _ in range(runs)), key=lambda m: m.seconds)
-        table.row(title, best.time, best.memory)
-
-    row("`--help`", "--help")
-    row("`studies`", "studies")
-    row("`sql`, one row", "sql", "SELECT count(*) FROM labels")
-    row("`sql`, a join", "sql", JOIN)
-    row("`sql`, 278,000 rows", "sql", "FROM ppi_edges WHERE study != 'impt'")
-    row("`evaluate mouse-function`", "evaluate", "mouse-function")
-    with tempfile.TemporaryDirectory() as folder:
-        (genes := Path(folder, "genes")).write_text("Trp53\nAdrb2\nCd4\n")
-        row("`predict mouse-function`, 3 genes", "predict", "mouse-function", genes)
-        for study, count in [
-            ("mouse-function", 1),
-            ("human-membrane", 1),
-            ("human-membrane", 2_000),
-            ("human-membrane", 20_000),
-        ]:
-            file = write_fasta(Path(folder, "in.fasta"), enumerate(sequences[:count]))
-            title = f"`predict {study}`, sequences: {count:,}"
-            row(title, "predict", study, file, runs=3 if count == 1 else 1)
+Rows = Iterator[tuple[str, Measured]]
 
 
-if __name__ == "__main__":
-    main()
+def run(*arguments: object, runs: int = 1) -> Measured:
+    return min((command([PROTLENS, *arguments]) for _ in range(runs)), key=lambda m: m.seconds)
+
+
+def embed(name: str) -> None:
+    network_embedding(catalog.open_study(name))
+
+
+def rank(name: str) -> None:
+    study = catalog.open_study(name)
+    features = representation.matrix(study, Evidence(study, study.benchmark), ["network"])
+    mrmr.rank(features.values, study.truth)
+
+
+def imported(name: str, files: dict[str, Path]) -> Measured:
+    return run("import", name, *(part for role in ROLES for part in (f"--{role}", files[role])))
+
+
+def first_times(name: str, files: dict[str, Path]) -> Rows:
+    yield "`import`", imported(name, files)
+    yield "Network embedding", isolated(embed, name)
+    yield "mRMR, 500 features", isolated(rank, name)
+    yield "`evaluate`: fusion, with the search for homologues", run("evaluate", name)
+    yield "`evaluate --folds family`", run("evaluate", name, "--folds", "family")
+    yield "`evaluate --method paper`", run("evaluate", name, "--method", "paper")
+    yield "`build`: whole-proteome predictions and maps", run("build", name)
+    yield "`predict --method paper`, with the final fit", _by_paper(name, files, 1)
+
+
+def _by_paper(name: str, files: dict[str, Path], runs: int) -> Measured:
+    return run("predict", name, files["one"], "--method", "paper", runs=runs)
+
+
+def warm(name: str, files: dict[str, Path]) -> Rows:
+    yield "`--help`", run("--help", runs=3)
+    yield "`studies`", run("studies", runs=3)
+    yield "`evaluate --against paper`", run("evaluate", name, "--against", "paper", runs=2)
+    yield "`predict`, one sequence", run("predict", name, files["one"], runs=2)
+    yield "`predict --method paper`, one sequence", _by_paper(name, files, 2)
+    yield "`predict`, every protein by id", run("predict", name, files["ids"])
+    yield "`predict`, a seventh as many sequences", run("predict", name, files["queries"])
+    archive, arff, copy = (files["one"].with_name(f"copy.{end}") for end in ("zip", "arff", "db"))
+    yield "`export`", run("export", name, archive)
+    yield "`export` as ARFF", run("export", name, arff)
+    yield "`snapshot`", run("snapshot", copy)
+    yield "`import --archive`", run("import", "copy", "--archive", archive)
+    yield "`delete`", run("delete", "copy", "--yes")
+
+
+def queries(name: str) -> Rows:
+    yield "One row", run("sql", "SELECT count(*) FROM labels", runs=3)
+    examples = (run("sql", retargeted(one.sql, name), runs=2) for one in reports.examples())
+    yield "The slowest example", max(examples, key=lambda cost: cost.seconds)
+    called = f"FROM predictions WHERE study = '{name}' AND predicted"
+    yield "Every predicted label, as TSV", run("sql", called, runs=2)

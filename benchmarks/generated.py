@@ -4,15 +4,26 @@ Proteins come in families of similar sequences and domains. A family's labels sh
 in its domains and in the network community that it belongs to.
 """
 
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from protlens.study import COMBINED, Info, Study
+from protlens.settings import BUNDLED
+from protlens.study import COMBINED
 
-# Arguments of `study` and `tables`.
-LARGE = {"proteins": 70_000, "nodes": 200_000, "edges": 5_000_000}
-TENTH = {name: size // 10 for name, size in LARGE.items()}
+
+def sized(share: float) -> dict[str, int]:
+    """Arguments of ``tables``, for a share of the largest study."""
+    whole = {"proteins": 70_000, "nodes": 200_000, "edges": 5_000_000}
+    return {name: round(count * share) for name, count in whole.items()}
+
+
+SIZES = {"small": sized(0.01), "usual": sized(0.1), "large": sized(1)}
+ROLES = ("labels", "sequences", "domains", "network", "aliases")  # the files that import it
 
 _RESIDUES = np.frombuffer(b"ACDEFGHIKLMNPQRSTVWY", np.uint8)
 _FREQUENCIES = np.array(
@@ -123,9 +134,29 @@ def tables(
     }
 
 
-def study(
-    proteins: int, nodes: int, edges: int, labels: int = 20, seed: int = 0, name: str = "generated"
-) -> Study:
-    """The study in memory: ``store.studies.save`` stores it."""
-    info = Info("Generated proteins", label_source="Made up, for timing only.")
-    return Study.from_tables(name, info, **tables(proteins, nodes, edges, labels, seed))
+def write_fasta(path: Path, records: Iterable[tuple[object, str]]) -> Path:
+    with path.open("w") as stream:
+        stream.writelines(f">{name}\n{sequence}\n" for name, sequence in records)
+    return path
+
+
+def files(folder: Path, proteins: int, nodes: int, edges: int) -> dict[str, Path]:
+    """A file for each of ``ROLES``, and inputs to predict for: relatives of its proteins."""
+    made = tables(proteins, nodes, edges)
+    made["network"] = made["edges"][["source", "target", "weight"]]
+    made["aliases"] = made["nodes"].rename(columns={"node": "alias"})
+    made["ids"] = made["proteins"]
+    paths = {name: folder / name for name in (*ROLES, "ids", "queries", "one")}
+    for name in ("labels", "domains", "network", "aliases", "ids"):
+        made[name].to_csv(paths[name], sep="\t", index=False)
+    write_fasta(paths["sequences"], made["sequences"].itertuples(index=False))
+    relatives = list(enumerate(made["sequences"]["sequence"][::7].str[3:]))
+    write_fasta(paths["queries"], relatives)
+    write_fasta(paths["one"], relatives[:1])
+    return paths
+
+
+def retargeted(query: str, study: str) -> str:
+    """An example query, asked of another study."""
+    query = re.sub("|".join(BUNDLED), study, query)
+    return re.sub("EGFR|Brca1", "N1", query).replace("GPI-anchor", "label 1")

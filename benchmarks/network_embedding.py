@@ -1,7 +1,6 @@
 """Embedding a network in 500 dimensions, beside PecanPy.
 
-`mouse` is the bundled network, `paper-size` a generated weighted one of the mouse paper's size, and
-`scaling` the closed form alone on 200,000 nodes and on a tenth of that.
+`mouse` is the bundled network, and `paper-size` a generated weighted one of the mouse paper's size.
 """
 
 import argparse
@@ -23,7 +22,7 @@ from protlens.features.network import graph
 from protlens.features.walks import node2vec
 from protlens.study import Info, Study
 
-NETWORKS = ("mouse", "paper-size", "scaling")
+NETWORKS = ("mouse", "paper-size")
 PROGRAMS = ("closed-form", "walks", "pecanpy", "node2vec")
 _FOLDS = 5
 
@@ -88,14 +87,6 @@ def main() -> None:
         _compare("Mouse", network.adjacency, options.programs, lambda v: accuracy(v[rows], truth))
     if "paper-size" in options.networks:
         _compare("Generated, weighted", _generated(20_684, 2_850_000), options.programs)
-    if "scaling" in options.networks:
-        table = Table("Closed form by size", "Nodes", "Edges", "Time", "Peak memory", "Growth")
-        first = None
-        for size in (generated.TENTH, generated.LARGE):
-            nodes, edges = size["nodes"], size["edges"]
-            run = _embed("closed-form", _generated(nodes, edges))
-            first = first or run
-            table.row(f"{nodes:,}", f"{edges:,}", run.time, run.memory, ratio(run, first))
 
 
 if __name__ == "__main__":

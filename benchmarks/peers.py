@@ -50,9 +50,20 @@ def mrmrs(path: str) -> Job:
     return lambda: np.array([int(f.name) for f in mrmr(X, y, len(names), "classification")])
 
 
+def boruta(path: str) -> Job:
+    """With the rounds, trees and depth that ProtLens uses."""
+    from boruta import BorutaPy
+    from sklearn.ensemble import RandomForestClassifier
+
+    X, y = np.load(path).values()
+    forest = RandomForestClassifier(max_depth=7, criterion="entropy", n_jobs=-1)
+    model = BorutaPy(forest, n_estimators=200, max_iter=31, random_state=0)
+    return lambda: np.flatnonzero(model.fit(X, y).support_ | model.support_weak_)
+
+
 if __name__ == "__main__":
     peer, source, target = sys.argv[1:]
-    job = {"pecanpy": pecanpy, "node2vec": node2vec, "mrmrs": mrmrs}[peer](source)
+    job = {job.__name__: job for job in (pecanpy, node2vec, mrmrs, boruta)}[peer](source)
     start = time.perf_counter()
     result = job()
     print(time.perf_counter() - start)
