@@ -144,7 +144,7 @@ def export_or_delete() -> None:
     display.offer("The whole study, to import again", lambda: archive.content(study), f"{name}.zip")
     has_features = bool(published.names(study))
     if has_features and ui.ready(meka.prepare, study):
-        display.offer("ARFF for MEKA", lambda: meka.text(study).encode(), f"{name}.arff")
+        display.offer("ARFF for MEKA", lambda: b"".join(meka.pieces(study)), f"{name}.arff")
     elif (job := ui.job_of(meka.prepare, study)) and job.status != "done":
         ui.watch(job)
     elif has_features and st.button("Compute the features for MEKA's ARFF"):

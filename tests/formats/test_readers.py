@@ -9,7 +9,7 @@ from scipy.io.arff import loadarff
 from scipy.sparse import csr_array
 
 from protlens.errors import InputError
-from protlens.formats import arff, limits, readers
+from protlens.formats import arff_writing, limits, readers
 from tests.formats.reading import links, pairs, read
 
 GAF = "DB\t{}\t{}\t{}\t{}\tREF\t{}\t\tP\tname\tOld1|Old2\tprotein\ttaxon:10090\t20240101\tDB\t\t\n"
@@ -181,7 +181,7 @@ def test_arff_round_trip(form):
     rng = np.random.default_rng(0)
     values = (rng.standard_normal((6, 3)) * (rng.random((6, 3)) < 0.6)).astype(np.float32)
     labels = pd.DataFrame(rng.random((6, 2)) < 0.5, list("pqrstu"), ["a, b's", "c"])
-    text = "".join(arff.lines("x", labels, ["f:1", "f:2", "f:3"], form(values)))
+    text = b"".join(arff_writing.pieces("x", labels, ["f:1", "f:2", "f:3"], form(values))).decode()
     found = read("labels", text)
     assert found.scheme == ["a, b's", "c"]
     assert np.array_equal(np.stack(found.tables["vectors"]["vector"]), values)
@@ -191,7 +191,9 @@ def test_arff_round_trip(form):
 
 def test_scipy_reads_our_arff():
     labels = pd.DataFrame([[True], [False]], ["p", "q"], ["a b"])
-    text = "".join(arff.lines("x", labels, ["f"], np.array([[0.5], [2]], np.float32)))
+    text = b"".join(
+        arff_writing.pieces("x", labels, ["f"], np.array([[0.5], [2]], np.float32))
+    ).decode()
     assert loadarff(io.StringIO(text))[0].tolist() == [(b"1", 0.5), (b"0", 2.0)]
 
 

@@ -120,7 +120,7 @@ def test_the_command_stores_the_bundled_studies_and_then_needs_no_pandas(bundled
 
     query = "SELECT count(*) AS n FROM proteins WHERE study = 'mouse-function'"
     assert command(query).stdout == "n\n16557\n"
-    again = command(query, flags=["-X", "importtime"])
+    again = command(f"-- a comment\n{query}", flags=["-X", "importtime"])
     assert again.stdout == "n\n16557\n"
     assert "pandas" not in again.stderr
     cut = command("FROM labels", "--rows", "5")

@@ -41,7 +41,8 @@ cli.command("import")(import_.command)
 cli.command("fetch")(fetch.command)
 cli.command("export")(export.command)
 cli.command("delete")(delete.command)
-cli.command("sql")(sql.command)
+# A query may begin with a comment, which looks like an option.
+cli.command("sql", context_settings={"ignore_unknown_options": True})(sql.command)
 cli.command("snapshot")(snapshot.command)
 cli.command("build")(build.command)
 

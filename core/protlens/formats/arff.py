@@ -1,9 +1,9 @@
-"""MEKA's ARFF, in and out: ``-C n`` in the relation's name says which attributes are labels."""
+"""MEKA's ARFF: ``-C n`` in the relation's name says which attributes are labels."""
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,12 +13,10 @@ from numpy.typing import NDArray
 
 from protlens.errors import InputError
 from protlens.formats import vectors
+from protlens.formats.arff_writing import quote
 from protlens.formats.contents import Contents
 from protlens.formats.source import Block, error_at, quoted
 from protlens.formats.table import Table, number
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 _RELATION = re.compile(r"^[ \t]*@relation\b(.*)", re.IGNORECASE | re.MULTILINE)
 _DATA = re.compile(r"^[ \t]*@data[ \t]*\n", re.IGNORECASE | re.MULTILINE)
@@ -155,7 +153,7 @@ def _instances(
 
 def _dense(file: str, line: int, row: str, attributes: Sequence[Attribute]) -> str:
     """A sparse row in full. What it leaves out is zero, or a nominal attribute's first value."""
-    cells = [_quote(attribute.values[0]) if attribute.values else "0" for attribute in attributes]
+    cells = [quote(attribute.values[0]) if attribute.values else "0" for attribute in attributes]
     words = _VALUE.findall(row.partition("}")[0])
     for index, value in zip(words[::2], [*words[1::2], ""], strict=False):
         if not (index.isdecimal() and value and (number(index) or 0) < len(cells)):
@@ -177,34 +175,3 @@ def _features(
     nominal = np.flatnonzero(np.array(codes) >= 0)
     features[:, nominal] = features[:, nominal] == np.array(codes)[nominal]
     return features
-
-
-def _quote(name: str) -> str:
-    name = " ".join(name.split())
-    return (
-        name if re.fullmatch(r"[\w.-]+", name) else "'{}'".format(re.sub(r"(['\\])", r"\\\1", name))
-    )
-
-
-def lines(
-    relation: str,
-    labels: pd.DataFrame,
-    columns: Sequence[str],
-    features: "NDArray[np.float32] | csr_array",
-) -> Iterator[str]:
-    """A file with a row for each of ``labels``, labels first. Sparse features make sparse rows."""
-    yield f"@relation '{relation}: -C {labels.shape[1]}'\n\n"
-    yield from (f"@attribute {_quote(name)} {{0,1}}\n" for name in labels.columns)
-    yield from (f"@attribute {_quote(name)} numeric\n" for name in columns)
-    yield "\n@data\n"
-    numbers = ",%.9g" * len(columns)  # nine digits restore any float32
-    for row, (accession, truth) in enumerate(zip(labels.index, labels.to_numpy(int), strict=True)):
-        yield f"% id={accession}\n"
-        if isinstance(features, np.ndarray):
-            yield f"{','.join(map(str, truth.tolist()))}{numbers % tuple(features[row].tolist())}\n"
-        else:
-            span = slice(*features.indptr[row : row + 2])
-            indices = (features.indices[span] + len(truth)).tolist()
-            cells = [(index, 1) for index in np.flatnonzero(truth).tolist()]
-            cells += sorted(zip(indices, features.data[span].tolist(), strict=True))
-            yield f"{{{','.join(f'{index} {value:.9g}' for index, value in cells)}}}\n"

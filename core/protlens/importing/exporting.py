@@ -38,7 +38,7 @@ def export(
         if as_arff:
             from protlens.importing import meka
 
-            stream.write(meka.text(study, features, seed).encode())
+            stream.writelines(meka.pieces(study, features, seed))
         else:
             from protlens.importing import archive
 

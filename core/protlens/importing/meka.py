@@ -1,6 +1,6 @@
 """A study's labelled proteins and features as ARFF, to run MEKA on the same folds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,23 +9,23 @@ import pandas as pd
 from protlens.evaluation import folds
 from protlens.evidence import Evidence
 from protlens.features import representation
-from protlens.formats import arff
+from protlens.formats import arff_writing
 from protlens.methods import published
 from protlens.study import Study
 
 
 def prepare(study: Study) -> None:
-    """Compute the embeddings that ``text`` needs by default."""
+    """Compute the embeddings that ``pieces`` needs by default."""
     _features(study, study.benchmark[:1], (), 0)
 
 
-def text(study: Study, features: Sequence[str] = (), seed: int = 0) -> str:
+def pieces(study: Study, features: Sequence[str] = (), seed: int = 0) -> Iterator[bytes]:
     """MEKA cuts a file into consecutive folds, so the rows are in order of their random fold."""
     order = np.argsort(folds.assign(study, "random", seed), kind="stable")
     accessions = study.benchmark[order]
     matrix = _features(study, accessions, features, seed)
     labels = pd.DataFrame(study.truth[order], accessions, study.label_names)
-    return "".join(arff.lines(study.name, labels, matrix.columns, matrix.values))
+    return arff_writing.pieces(study.name, labels, matrix.columns, matrix.values)
 
 
 def _features(
