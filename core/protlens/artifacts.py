@@ -7,6 +7,7 @@ revisions of the algorithms, so a change of data invalidates exactly what read i
 """
 
 import inspect
+import json
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -22,8 +23,9 @@ Parts = dict[str, Any]
 P = ParamSpec("P")
 
 # Raise an artifact's revision here, from 1, when a change to the code changes what it returns.
-# That invalidates it and everything computed from it.
-REVISIONS: dict[str, int] = {}
+# That invalidates it and everything computed from it. A method's revision does the same for the
+# artifacts that have it as their ``method``.
+REVISIONS: dict[str, int] = {"fusion-esm": 2}
 
 _may_compute: ContextVar[bool] = ContextVar("may_compute", default=True)
 
@@ -84,19 +86,25 @@ class Artifact(Generic[P]):
 
     def stored(self, study: Study, /, *args: P.args, **kwargs: P.kwargs) -> Parts | None:
         """The parts if they are stored, without computing anything."""
-        for key, inputs in stored.candidates(self.kind, self._params(*args, **kwargs)):
-            if _holds(inputs, study):
+        params = self._params(*args, **kwargs)
+        first = dict.fromkeys(self._revisions(params), "1")
+        for key, inputs in stored.candidates(self.kind, params):
+            if _holds(first | inputs, study):
                 study.used.update(inputs)
                 return stored.read(key)
         return None
 
     def store(self, traced: Study, parts: Parts, /, *args: P.args, **kwargs: P.kwargs) -> str:
         """Keep parts that were computed, perhaps on another machine, from what ``traced`` read."""
-        traced.used[f"@{self.kind}"] = _revision(self.kind)
         params = self._params(*args, **kwargs)
+        traced.used |= self._revisions(params)
         key = digest([self.kind, params, traced.used])
         stored.write(key, self.kind, params, traced.used, parts)
         return key
+
+    def _revisions(self, params: str) -> dict[str, str]:
+        names = filter(None, [self.kind, json.loads(params).get("method")])
+        return {f"@{name}": _revision(name) for name in names}
 
     def _params(self, *args: Any, **kwargs: Any) -> str:
         bound = self._signature.bind(None, *args, **kwargs)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from protlens import methods
+from protlens.errors import InputError
 from protlens.features import esm, esm_cache
 from protlens.store import studies
 
@@ -36,11 +37,21 @@ def test_a_studys_sequences_are_embedded_once_and_a_users_never_stored(study, mo
     assert asked[3:] == [own]
 
 
+def test_a_method_names_its_model():
+    assert methods.canonical("Fusion-ESM: model=35m") == "fusion-esm"
+    assert methods.canonical("fusion-esm:8m") == "fusion-esm:model=8M"
+    assert methods.resolve("fusion-esm:model=8M").esm == "facebook/esm2_t6_8M_UR50D"
+    assert methods.resolve("fusion-esm").esm == "facebook/esm2_t12_35M_UR50D"
+    with pytest.raises(InputError, match="Choose 8M, 35M"):
+        methods.canonical("fusion-esm:model=someone/else")
+
+
 def test_a_batch_equals_the_library_run_on_each_sequence_alone():
     transformers = pytest.importorskip("transformers", reason="needs the esm extra")
+    name = methods.ESM_MODELS[methods.ESM]
     sequences = ["MKTAYIAKQRQISFVKSHFSRQLEERLGLIEVQAPILSRVGDGTQDNLSGAEK", "MUXBZJLLA"]
-    tokenizer = transformers.AutoTokenizer.from_pretrained(methods.ESM)
-    model = transformers.AutoModel.from_pretrained(methods.ESM)
-    for sequence, ours in zip(sequences, esm.embed(sequences, methods.ESM), strict=True):
+    tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+    model = transformers.AutoModel.from_pretrained(name)
+    for sequence, ours in zip(sequences, esm.embed(sequences, name), strict=True):
         states = model(**tokenizer(sequence, return_tensors="pt")).last_hidden_state[0, 1:-1]
-        np.testing.assert_allclose(ours[:320], states.mean(0).detach(), atol=1e-4)
+        np.testing.assert_allclose(ours[: states.shape[1]], states.mean(0).detach(), atol=1e-4)

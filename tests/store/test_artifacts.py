@@ -107,3 +107,16 @@ def test_a_study_comes_back_whole_and_is_not_replaced_unasked(study):
     with pytest.raises(InputError, match="--replace"):
         studies.save(small_study(labels=small_tables()["labels"][5:]))
     assert studies.load("small").digests == again.digests
+
+
+def test_a_methods_revision_invalidates_that_method_alone(study, monkeypatch):
+    @artifact
+    def scored(study, method):
+        return {"method": method}
+
+    for method in ("one", "other"):
+        scored(study, method)
+    monkeypatch.setitem(artifacts.REVISIONS, "one", 2)
+    assert scored.stored(study, "one") is None
+    assert scored.stored(study, "other") == {"method": "other"}
+    assert scored(study, "one") == scored.stored(study, "one") == {"method": "one"}

@@ -8,13 +8,20 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from protlens.errors import InputError
 from protlens.evidence import Evidence
 from protlens.study import Study
 
 DEFAULT = "fusion"
 OWN = ("fusion", "fusion-esm", "prior")  # the rest are the papers' methods
 NO_EVIDENCE = "none"
-ESM = "facebook/esm2_t6_8M_UR50D"
+ESM_MODELS = {
+    "8M": "facebook/esm2_t6_8M_UR50D",
+    "35M": "facebook/esm2_t12_35M_UR50D",
+    "150M": "facebook/esm2_t30_150M_UR50D",
+    "650M": "facebook/esm2_t33_650M_UR50D",
+}
+ESM = "35M"  # unless the method says otherwise, as fusion-esm:model=8M
 
 
 @dataclass(frozen=True)
@@ -50,10 +57,10 @@ def resolve(name: str) -> Method:
         from protlens.methods.prior import Prior
 
         return Prior()
-    if name in ("fusion", "fusion-esm"):
+    if (size := _esm_size(name)) or name == "fusion":
         from protlens.methods.fusion import Fusion
 
-        return Fusion(ESM if name == "fusion-esm" else "")
+        return Fusion(ESM_MODELS[size] if size else "")
     from protlens.methods import published
 
     return published.parse(name)
@@ -70,4 +77,18 @@ def names(study: Study) -> list[str]:
 def canonical(name: str) -> str:
     """The one spelling under which a method's results are stored."""
     name = name.strip()
+    if size := _esm_size(name):
+        return "fusion-esm" + f":model={size}" * (size != ESM)
     return name.lower() if name.lower() in OWN else str(resolve(name))
+
+
+def _esm_size(name: str) -> str:
+    """The language model that the method names; nothing if it is not fusion-esm."""
+    method, _, option = name.upper().replace(" ", "").partition(":")
+    if method != "FUSION-ESM":
+        return ""
+    if (size := option.removeprefix("MODEL=") or ESM) not in ESM_MODELS:
+        raise InputError(
+            f"fusion-esm takes a size, as in fusion-esm:model=8M. Choose {', '.join(ESM_MODELS)}."
+        )
+    return size
