@@ -17,7 +17,7 @@ from protlens import bundled, catalog, settings
 from protlens.evaluation import metrics, mixes, runs
 from protlens.evidence import Evidence
 from protlens.formats.queries import Record
-from protlens.labels import funcat
+from protlens.labels import evidence_codes, funcat
 from protlens.methods.fusion import kernels
 from protlens.prediction.predictor import Predictor
 from protlens.study import TABLES, Study, split_benchmark
@@ -25,7 +25,6 @@ from protlens.study import TABLES, Study, split_benchmark
 SEEDS = (0, 1, 2)
 SHOWN = ["exact_match", "accuracy", "macro_average_precision", "calibration_error"]
 HEADERS = [metrics.GLOSSARY[metric][0] for metric in SHOWN]
-EXPERIMENTAL = "EXP IDA IPI IMP IGI IEP HTP HDA HMP HGI HEP"
 
 
 def reference(name: str) -> pd.DataFrame:
@@ -83,7 +82,10 @@ def experimental() -> None:
         "bundled": study,
         "2021, any evidence": changed(study, labels=funcat.derive(terms)),
         "2021, experimental": changed(
-            study, labels=funcat.derive(terms[terms["evidence"].isin(EXPERIMENTAL.split())])
+            study,
+            labels=funcat.derive(
+                terms[terms["evidence"].isin(evidence_codes.GROUPS["experimental"])]
+            ),
         ),
     }
     rows = sources["2021, experimental"].truth.any(1)

@@ -61,8 +61,11 @@ class Classifier:
         from protlens.models.rakel import Rakel
         from protlens.models.svm import SVM
 
-        svm = SVM(self.base.removeprefix("svm-"), self.C, self.exponent, self.gamma)
-        base = Forest(self.trees) if self.base == "forest" else svm
+        base = {
+            "forest": Forest(self.trees),
+            "svm-poly": SVM("poly", self.C, self.exponent, self.gamma),
+            "svm-rbf": SVM("rbf", self.C, self.exponent, self.gamma),
+        }[self.base]
         if self.scheme == "br":
             return BinaryRelevance(base, seed)
         if self.scheme == "rakeld":

@@ -15,7 +15,7 @@ from protlens.evaluation import mixes
 from protlens.evidence import Evidence, Query
 from protlens.features.profiles import domain_profiles
 from protlens.formats.queries import Record
-from protlens.labels.membrane import lacks_soluble
+from protlens.labels.membrane import SOLUBLE, lacks_soluble
 from protlens.membership import grouped
 from protlens.methods import NO_EVIDENCE, Calls
 from protlens.methods.fusion import Fusion
@@ -32,7 +32,7 @@ NO_CALL = "none"  # the confidence where there is no label to give
 UNMEASURED = "unmeasured"
 _MIN_CALLS = 10  # cross-validated calls, below which their record says too little
 # Where a scheme has no soluble class, this study's predictor says whether a protein belongs in it.
-SOLUBLE_STUDY, SOLUBLE = "human-membrane", "soluble"
+SOLUBLE_STUDY = "human-membrane"
 
 
 @dataclass(frozen=True)

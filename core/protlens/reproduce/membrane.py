@@ -17,6 +17,7 @@ from protlens.study import COMBINED, Study
 TITLE = "The iMPT-FDNPL paper, on the types of human membrane proteins"
 STUDY = "impt"
 SCORES = ["exact_match", "accuracy", "hamming_loss", "integrated_score"]
+_BASES = ("forest", "svm-poly", "svm-rbf")
 _TREES = (100, 200, 300, 400, 500)
 _PENALTIES = (1.0, 2.0, 3.0, 4.0)
 # By whether the run is full. The small grid lies within the whole one, so its cells are reused.
@@ -38,13 +39,13 @@ def _features(study: Study) -> list[str]:
 
 
 def step_count(study: Study) -> int:
-    return len(_features(study)) * (len(bases(study, BASES)) + 1)
+    return len(_features(study)) * (len(bases(study, _BASES)) + 1)
 
 
 def steps(study: Study, full: bool) -> Iterator[Step]:
     for name in _features(study):
         searches = [
-            Step(grid.grid_search, (name, base, GRIDS[full])) for base in bases(study, BASES)
+            Step(grid.grid_search, (name, base, GRIDS[full])) for base in bases(study, _BASES)
         ]
         yield from searches
         found = [parts["cells"] for step in searches if (parts := step.stored(study))]
@@ -56,7 +57,7 @@ def steps(study: Study, full: bool) -> Iterator[Step]:
 def workload(study: Study) -> list[Any]:
     """Without the repeats, which are a hundredth of the work."""
     groups: dict[Any, list[Any]] = {}
-    for name, base in product(_features(study), bases(study, BASES)):
+    for name, base in product(_features(study), bases(study, _BASES)):
         for source, cell in grid.cells(study, name, base, GRIDS[True]):
             # A power above 1 costs many times as much, so it is timed apart.
             groups.setdefault((name, base, cell.classifier.exponent), []).append((source, cell))
