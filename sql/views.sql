@@ -158,10 +158,16 @@ COMMENT ON COLUMN grid_results.hamming_loss IS 'The share of yes-or-no answers t
 COMMENT ON COLUMN grid_results.integrated_score IS 'exact_match * accuracy * (1 - hamming_loss).';
 COMMENT ON COLUMN grid_results.converged IS 'Whether the solver finished.';
 
+-- Not by ->>, as R's DuckDB comes without the JSON extension.
+CREATE OR REPLACE VIEW data.by_method AS
+SELECT study, id, kind, created,
+    regexp_extract(params::VARCHAR, '"method": "([^"]*)"', 1) AS method,
+    regexp_extract(params::VARCHAR, '"folds": "([^"]*)"', 1) AS folds,
+    try_cast(regexp_extract(params::VARCHAR, '"seed": ([0-9]+)', 1) AS BIGINT) AS seed
+FROM main.artifacts;
+
 CREATE OR REPLACE VIEW runs AS
-SELECT study, id AS run, params ->> 'method' AS method, params ->> 'folds' AS folds,
-    (params ->> 'seed')::BIGINT AS seed, created
-FROM artifacts WHERE kind = 'run';
+SELECT study, id AS run, method, folds, seed, created FROM data.by_method WHERE kind = 'run';
 COMMENT ON VIEW runs IS 'A row a 10-fold cross-validation.';
 COMMENT ON COLUMN runs.study IS 'The study''s name.';
 COMMENT ON COLUMN runs.run IS 'The run''s number.';
@@ -204,10 +210,10 @@ COMMENT ON COLUMN fold_predictions.fold IS 'The fold in which the protein was he
 COMMENT ON COLUMN fold_predictions.annotated IS 'Whether the study gives the label.';
 
 CREATE OR REPLACE VIEW predictions AS
-SELECT a.study, a.params ->> 'method' AS method, r.accession, r.label, r.probability, r.predicted,
+SELECT a.study, a.method, r.accession, r.label, r.probability, r.predicted,
     l.label IS NOT NULL AS annotated, r.fold IS NOT NULL AS out_of_fold,
     c.confidence, c.reliability, c.evidence, c.note
-FROM artifacts a
+FROM data.by_method a
 JOIN result.predictions r ON r.artifact = a.id
 JOIN result.calls c ON c.artifact = a.id AND c.accession = r.accession
 LEFT JOIN labels l ON l.study = a.study AND l.accession = r.accession AND l.label = r.label
