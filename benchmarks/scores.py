@@ -18,7 +18,7 @@ from protlens.evaluation import metrics, mixes, runs
 from protlens.evidence import Evidence
 from protlens.formats.queries import Record
 from protlens.labels import evidence_codes, funcat
-from protlens.methods.fusion import kernels
+from protlens.methods.fusion import Fusion, kernels
 from protlens.prediction.predictor import Predictor
 from protlens.study import TABLES, Study, split_benchmark
 
@@ -71,6 +71,20 @@ def evidence() -> None:
         rows = mixes.track_record(catalog.open_study(name), "fusion")["mixes"]
         for row in rows[["evidence", "proteins", *SHOWN]].itertuples(index=False):
             table.row(name, *row)
+
+
+def borrowed() -> None:
+    """The rarest mix's calibration error, beside what chance alone gives on so few proteins."""
+    study, random = catalog.open_study("mouse-function"), np.random.default_rng(0)
+    table = Table("Sequence + borrowed", "Seed", "Proteins", "ECE", "If perfectly calibrated")
+    for seed in SEEDS:
+        has, calls = Fusion().by_mix(study, "random", seed)["sequence + borrowed"]
+        stated, shape = calls.probability, calls.probability.shape
+        drawn = [
+            score(random.random(shape) < stated, stated, calls.predicted)[3] for _ in range(50)
+        ]
+        error = score(study.truth[has], stated, calls.predicted)[3]
+        table.row(seed, has.sum(), f"{error:.4f}", f"{np.mean(drawn):.4f} ± {np.std(drawn):.4f}")
 
 
 def experimental() -> None:
@@ -158,7 +172,8 @@ def low_rank() -> None:
 
 
 SECTIONS = {
-    f.__name__: f for f in (methods, evidence, experimental, species, full_domains, low_rank)
+    f.__name__: f
+    for f in (methods, evidence, borrowed, experimental, species, full_domains, low_rank)
 }
 
 if __name__ == "__main__":
