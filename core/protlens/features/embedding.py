@@ -1,6 +1,6 @@
 """Embeddings: a vector for each domain, term or node, as stored and as looked up."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Self
@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 
 from protlens.artifacts import Parts
 from protlens.errors import InputError
+from protlens.membership import among
 
 MAX_DIMENSIONS = 2048
 
@@ -47,10 +48,12 @@ class Embedding:
     vectors: NDArray[np.float32]
 
     @classmethod
-    def of(cls, parts: Parts) -> Self:
-        """The embedding that an artifact holds."""
-        rows = parts["embeddings"]
-        return cls(pd.Index(rows["id"]), np.stack(rows["vector"].tolist()))
+    def of(cls, parts: Parts, only: Collection[str] | None = None) -> Self:
+        """The embedding that an artifact holds, or what it has of some ids."""
+        whole = parts["embeddings"]
+        rows = whole if only is None else whole[among(whole["id"], only)]
+        vectors = np.array(rows["vector"].tolist(), np.float32)
+        return cls(pd.Index(rows["id"]), vectors.reshape(-1, len(whole["vector"].iloc[0])))
 
     def parts(self) -> Parts:
         return {"embeddings": pd.DataFrame({"id": self.ids, "vector": list(self.vectors)})}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -46,7 +47,7 @@ _Block = tuple[Values, Sequence[object], NDArray[np.bool_]]
 
 
 def _means(parts: Parts, lists: Sequence[Sequence[str]], dimensions: int | None = None) -> _Block:
-    values, present = Embedding.of(parts).mean(lists)
+    values, present = Embedding.of(parts, list({*chain.from_iterable(lists)})).mean(lists)
     values = values[:, :dimensions]
     return values, range(1, values.shape[1] + 1), present
 
