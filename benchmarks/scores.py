@@ -54,7 +54,8 @@ def score_records(study: Study, records: list[Record], truth: np.ndarray) -> lis
 
 
 def methods() -> None:
-    names = ["prior", "paper", "fusion", *["fusion-esm"] * bool(find_spec("transformers"))]
+    names = ["prior", "paper", "fusion"]
+    names += ["fusion-esm", "fusion-esm:model=8M"] if find_spec("transformers") else []
     specific = [f"{metric}_specific" for metric in metrics.SPECIFIC]
     table = Table("Mean of 3 seeds", "Study", "Folds", "Method", *HEADERS, *specific)
     for name, folds in (("impt", "random"), ("impt", "family"), ("mouse-function", "random")):
