@@ -12,12 +12,11 @@ from protlens.artifacts import stored_only
 from protlens.errors import InputError
 from protlens.formats import queries
 from protlens.prediction import examples, table
-from protlens.prediction.predictor import Prediction, prepare
+from protlens.prediction.predictor import BATCH, Prediction, prepare
 from protlens.settings import BUNDLED
 from protlens.store import studies
 
 LIMIT = 1_000 if ui.public() else 50_000  # proteins at once
-STEP = 200  # proteins between moves of the progress bar
 
 study = ui.study()
 state = st.session_state
@@ -78,10 +77,11 @@ def answer(source: str | BinaryIO) -> list[Prediction]:
         raise InputError(f"This page takes {LIMIT:,} proteins. For more, use `protlens predict`.")
     bar = st.empty()
     answers: list[Prediction] = []
-    for start in range(0, len(records), STEP):
+    step = min(max(len(records) // 5, 200), BATCH)  # between moves of the bar
+    for start in range(0, len(records), step):
         bar.progress(start / len(records), f"Predicting: {start:,} of {len(records):,}")
         with stored_only():
-            answers += predictor.predict(records[start : start + STEP], lookup)
+            answers += predictor.predict(records[start : start + step], lookup)
     bar.empty()
     return answers
 

@@ -88,12 +88,13 @@ def read(key: str) -> dict[str, Any]:
 
 
 def _size(parts: Mapping[str, Any]) -> int:
-    return 1000 + sum(
+    size = 1000 + sum(
         value.memory_usage(deep=True).sum()
         if isinstance(value, pd.DataFrame)
         else getattr(value, "nbytes", 0)
         for value in parts.values()
     )
+    return min(size, _MEMORY // 2)  # or a model too large to keep would be read for every batch
 
 
 @cached(LRUCache(_MEMORY, _size), lock=Lock())
