@@ -32,6 +32,8 @@ SCAN = "a\t" + "0" * 32 + "\t9\tPfam\tPF00001\tname\t1\t9\t0.1\tT\t01-01-2024\t{
         ("Screen results,,\n,,\nCd4,,\n", [Record("Cd4")]),
         (f"My new protein\n{CHAIN}", [Record("query", CHAIN)]),
         ("Cd4 protein\nhh", [Record("Cd4"), Record("protein"), Record("hh")]),
+        ("Egfr protein\nhh", [Record("Egfr"), Record("protein"), Record("hh")]),
+        ("Myc of mouse\nhh", list(map(Record, ["Myc", "of", "mouse", "hh"]))),
         ("dl wg\nhh", [Record("dl"), Record("wg"), Record("hh")]),
         ("Cd4\ngene", [Record("Cd4"), Record("gene")]),
         ("A title\n" + SCAN.format(TWO[0]).replace("\t", ";"), [Record("a", domains=TWO[:1])]),

@@ -22,9 +22,9 @@ _HEADING = re.compile(
     re.IGNORECASE,
 )
 _IS_DATA = re.compile(f"{ids.ACCESSION.pattern}|{ids.DOMAIN.pattern}", re.IGNORECASE).fullmatch
-# Words of a title, which no list of genes has.
+# Words of a title. Not "gene", "protein" or "of", which follow an id as its description.
 _PROSE = re.compile(
-    r"\b(?:genes?|proteins?|ids|accessions|candidates|hits|list|table|results|report|export|the|of)\b",
+    r"\b(?:my|genes|proteins|ids|accessions|candidates|hits|list|table|results|report|export)\b",
     re.IGNORECASE,
 )
 _TITLE = 10  # lines that may stand above a header
