@@ -48,8 +48,8 @@ cli.command("build")(build.command)
 
 
 def main() -> None:
-    # Importing the libraries makes a million objects that live to the end. Searching them for
-    # garbage, on the way and again at exit, would be a fifth of a short command's time.
+    # Importing the libraries makes many objects that live to the end. Searching them for
+    # garbage, on the way and again at exit, would be about a tenth of a short command's time.
     gc.set_threshold(50_000)
     try:
         cli()

@@ -1,11 +1,8 @@
 """Gene Ontology annotations and other terms: GAF, or a table of ids and terms."""
 
 import re
-from collections.abc import Callable
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from protlens.errors import InputError
 from protlens.formats import headings, ids
@@ -14,7 +11,6 @@ from protlens.formats.table import Row, Table, explode
 
 _TERM = r"go(?:ids?|terms?|termids?)?|terms?(?:ids?)?|pathways?(?:ids?)?"
 _EVIDENCE = r"(?:go)?evidence(?:codes?)?"
-_NOT = r"(?:^|\|)NOT(?:$|[| _])"
 
 
 def is_gaf(table: Table) -> bool:
@@ -45,9 +41,9 @@ def read_gaf(table: Table) -> Contents:
     contents.add_aliases(synonyms, synonyms["synonyms"], Rank.SYNONYM)
     taxon = re.search("[0-9]{1,9}", prevailing(proteins["taxon"]) or "")
     contents.taxon = int(taxon[0]) if taxon else None
-    valid = _each(rows["term"], _is_go)
+    valid = rows["term"].str.fullmatch(ids.GO.pattern, case=False)
     contents.reject(rows[~valid], "the row has no GO id in column 5")
-    add(contents, rows if valid.all() else rows[valid])
+    add(contents, rows[valid])
     return contents
 
 
@@ -65,33 +61,22 @@ def read_table(table: Table) -> Contents:
     )
     rows = explode(rows, "term", r"[];,| []+" if go else "[;|]")
     contents = Contents(table.file, "term table")
-    add(contents, rows[_each(rows["term"], _is_go)] if go else rows)
+    add(contents, rows[rows["term"].str.fullmatch(ids.GO.pattern, case=False)] if go else rows)
     return contents
 
 
 def add(contents: Contents, rows: pd.DataFrame) -> None:
     """Add ``line, id, term, evidence, qualifier`` rows as terms, but for the negated ones."""
-    negated = _each(rows["qualifier"], lambda texts: texts.str.contains(_NOT, case=False))
+    negated = rows["qualifier"].str.contains(r"(?:^|\|)NOT(?:$|[| _])", case=False)
     if negated.any():
         contents.notes.append(f"{negated.sum():,} annotations qualified by NOT are left out.")
-        rows = rows[~negated]
-    codes, terms = rows["term"].factorize()
-    go = _is_go(terms)
+    rows = rows[~negated]
+    go = rows["term"].str.fullmatch(ids.GO.pattern, case=False)
     contents.add(
         "terms",
         rows.assign(
-            kind=pd.Index(["pathway", "go"]).take(go.astype(int)[codes]),
-            term=terms.str.upper().where(go, terms).take(codes),
+            kind=pd.Series("go", rows.index, "str").where(go, "pathway"),
+            term=rows["term"].str.upper().where(go, rows["term"]),
             evidence=rows["evidence"].str.upper(),
         ),
     )
-
-
-def _is_go(terms: pd.Index) -> NDArray[np.bool_]:
-    return terms.str.fullmatch(ids.GO.pattern, case=False)
-
-
-def _each(column: pd.Series, test: Callable[[pd.Index], NDArray[np.bool_]]) -> NDArray[np.bool_]:
-    """The test of every cell, made once for each distinct one."""
-    codes, distinct = column.factorize()
-    return test(distinct)[codes]

@@ -19,7 +19,9 @@ def read_fasta(file: str, blocks: Iterable[Block]) -> Contents:
     for batch, rows in overlapped(_with_fields, fasta.batches(blocks)):
         if (count := count + len(batch.lines)) > limits.PROTEINS:
             raise InputError(f"{file} has more than the limit of {limits.PROTEINS:,} proteins.")
-        rows["id"] = list(map(ids.bare, rows["token"].tolist()))
+        rows["id"] = [
+            ids.bare(token) if "|" in token else token for token in rows["token"].tolist()
+        ]
         contents.problems += [
             Problem(int(batch.lines[index]), rows["id"][index], problem)
             for index, problem in batch.problems.items()

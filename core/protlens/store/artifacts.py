@@ -88,13 +88,12 @@ def read(key: str) -> dict[str, Any]:
 
 
 def _size(parts: Mapping[str, Any]) -> int:
-    size = 1000 + sum(
+    return 1000 + sum(
         value.memory_usage(deep=True).sum()
         if isinstance(value, pd.DataFrame)
         else getattr(value, "nbytes", 0)
         for value in parts.values()
     )
-    return min(size, _MEMORY // 2)  # or a model too large to keep would be read for every batch
 
 
 @cached(LRUCache(_MEMORY, _size), lock=Lock())
