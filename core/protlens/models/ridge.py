@@ -5,6 +5,8 @@ proteins × proteins matrix. Weights come back as fits × features × labels, fo
 each fit's own mean.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, sparse
@@ -24,7 +26,36 @@ def _centred(labels: NDArray[np.bool_], rows: NDArray[np.bool_]) -> Floats:
 def fit_dense(
     features: Floats, labels: NDArray[np.bool_], training: NDArray[np.bool_], penalty: float
 ) -> Floats:
-    """By Cholesky. Proteins that are in the same fits share one Gram matrix."""
+    """By Cholesky, in features or in left-out proteins, whichever is the smaller problem."""
+    few_left_out = 2 * (~training).sum(1).max() < features.shape[1]
+    return (_by_downdate if few_left_out else _by_grams)(features, labels, training, penalty)
+
+
+def _by_downdate(
+    features: Floats, labels: NDArray[np.bool_], training: NDArray[np.bool_], penalty: float
+) -> Floats:
+    """Factor once for all proteins, then take each fit's left-out ones back out, by Woodbury."""
+    gram = features.T @ features + penalty * np.eye(features.shape[1], dtype=np.float32)
+    root = linalg.cholesky(gram, lower=True, check_finite=False)
+    white = linalg.solve_triangular(root, features.T, lower=True, check_finite=False).T
+    weights = []
+    for rows in training:
+        moment, out = white.T @ _centred(labels, rows), white[~rows]
+        rest = linalg.cho_factor(np.eye(len(out), dtype=np.float32) - out @ out.T)
+        weights.append(moment + out.T @ linalg.cho_solve(rest, out @ moment))
+    return _unwhitened(root, weights)
+
+
+def _unwhitened(root: Floats, weights: Sequence[Floats]) -> Floats:
+    """Each fit's weights on features that were divided by ``root``, as weights on the features."""
+    solved = linalg.solve_triangular(root, np.hstack(weights), "T", lower=True, check_finite=False)
+    return np.stack(np.hsplit(solved, len(weights)))
+
+
+def _by_grams(
+    features: Floats, labels: NDArray[np.bool_], training: NDArray[np.bool_], penalty: float
+) -> Floats:
+    """Proteins that are in the same fits share one Gram matrix."""
     patterns, group = np.unique(training, axis=1, return_inverse=True)
     grams = [(block := features[group == g]).T @ block for g in range(patterns.shape[1])]
     whole = sum(grams, penalty * np.eye(features.shape[1], dtype=np.float32))
@@ -88,6 +119,4 @@ def fit_kernel(
     jitter = 1e-3 * np.eye(len(among_landmarks), dtype=np.float32)  # twins would be singular
     root = linalg.cholesky(among_landmarks + jitter, lower=True)
     features = linalg.solve_triangular(root, kernel.T, lower=True, check_finite=False).T
-    weights = np.hstack(list(fit_dense(features, labels, training, penalty)))
-    weights = linalg.solve_triangular(root, weights, "T", lower=True, check_finite=False)
-    return np.stack(np.hsplit(weights, len(training)))
+    return _unwhitened(root, list(fit_dense(features, labels, training, penalty)))
