@@ -3,8 +3,9 @@ import pytest
 
 from protlens import methods
 from protlens.errors import InputError
-from protlens.features import esm, esm_cache
-from protlens.store import studies
+from protlens.features import descriptors, esm, esm_cache
+from protlens.store import database, studies
+from protlens.store import sequences as stored
 
 
 def test_a_long_chain_keeps_both_ends():
@@ -46,12 +47,33 @@ def test_a_method_names_its_model():
         methods.canonical("fusion-esm:model=someone/else")
 
 
+def test_vectors_stored_by_an_earlier_release_stay_in_sql_and_are_not_used(study, monkeypatch):
+    own = study.table("sequences")["sequence"][0]
+    stored.add_vectors("model", {own: np.ones(4, "f4")})
+    monkeypatch.setattr(esm, "embed", lambda sequences, name: np.zeros((len(sequences), 5), "f4"))
+    assert esm_cache.vectors(study, [own], "model").tolist() == [[0] * 5]
+    with database.reading() as connection:
+        shown = connection.sql("SELECT params ->> 'model', len(vector) FROM embeddings").fetchall()
+    assert sorted(shown) == [("model", 4), ("model#2", 5)]
+
+
 def test_a_batch_equals_the_library_run_on_each_sequence_alone():
     transformers = pytest.importorskip("transformers", reason="needs the esm extra")
     name = methods.ESM_MODELS[methods.ESM]
-    sequences = ["MKTAYIAKQRQISFVKSHFSRQLEERLGLIEVQAPILSRVGDGTQDNLSGAEK", "MUXBZJLLA"]
+    helix = "MKTAYEDKQRQDSEKKSHDSRQEEERKGDE" * 2 + "LLIVLFLLAILVLLFILLV" + "KRDEQ" * 8
+    sequences = [helix, "MUXBZJLLA", "M"]
     tokenizer = transformers.AutoTokenizer.from_pretrained(name)
     model = transformers.AutoModel.from_pretrained(name)
     for sequence, ours in zip(sequences, esm.embed(sequences, name), strict=True):
-        states = model(**tokenizer(sequence, return_tensors="pt")).last_hidden_state[0, 1:-1]
-        np.testing.assert_allclose(ours[: states.shape[1]], states.mean(0).detach(), atol=1e-4)
+        output = model(**tokenizer(sequence, return_tensors="pt"), output_hidden_states=True)
+        start, *residues, end = output.hidden_states[-2][0].detach().numpy()
+        liking = np.exp(4 * descriptors.insertion(sequence))
+        pools = [np.mean(residues, 0), np.mean(residues[:30], 0), np.average(residues, 0, liking)]
+        np.testing.assert_allclose(ours, np.concatenate([*pools, start, end]), 1e-3, 1e-3)
+
+
+def test_the_hydrophobic_pool_is_the_membrane_helix():
+    chain = "KDEQS" * 20 + "LLIVLFLLAILVLLFILLV" + "KRDEQ" * 20
+    weights = dict(zip(esm.POOLS, esm._pooling([chain, "A" * 300])[0], strict=True))
+    assert weights["hydrophobic"][101:120].sum() > 0.9
+    assert all(not w[len(chain) + 2 :].any() for w in weights.values())

@@ -5,6 +5,8 @@ import pytest
 from protlens.errors import InputError
 from protlens.evaluation import folds, runs
 from protlens.evidence import Evidence, Query
+from protlens.features import esm
+from protlens.features.descriptors import AMINO_ACIDS
 from protlens.methods.fusion import Fusion
 from protlens.study import Info, Study
 from tests.synthetic import small_study, small_tables
@@ -14,15 +16,27 @@ def accuracy(study, method):
     return runs.overall(study, method).loc["accuracy"]
 
 
+@pytest.fixture
+def language_model(monkeypatch):
+    """The name of a stand-in, which counts residues."""
+
+    def counts(sequences, name):
+        return np.array([[s.count(a) / len(s) for a in AMINO_ACIDS] for s in sequences], "f4")
+
+    monkeypatch.setattr(esm, "embed", counts)
+    return "counts"
+
+
+@pytest.mark.parametrize("with_esm", [False, True])
 @pytest.mark.parametrize("kind", folds.KINDS)
-def test_a_folds_own_labels_cannot_change_its_predictions(study, kind):
+def test_a_folds_own_labels_cannot_change_its_predictions(study, kind, with_esm, language_model):
     held = folds.assign(study, kind, 0) == 3
     labels = study.table("labels")
     wrong = labels.assign(
         label=labels["label"].mask(labels["accession"].isin(study.benchmark[held]), "label 0")
     )
     before, after = (
-        Fusion().cross_validate(s, kind, 0)
+        Fusion(language_model * with_esm).cross_validate(s, kind, 0)
         for s in (study, small_study(labels=wrong.drop_duplicates()))
     )
     np.testing.assert_array_equal(before.probability[held], after.probability[held])
@@ -61,6 +75,19 @@ def test_an_answer_does_not_depend_on_its_batch(study):
     for query, expected in zip(queries, together.probability, strict=True):
         [alone] = Fusion().predict(study, Evidence.of_queries(study, [query])).probability
         np.testing.assert_allclose(alone, expected, atol=1e-5)
+
+
+def test_the_language_model_is_one_more_source_wherever_there_is_a_sequence(study, language_model):
+    [known] = Evidence(study, study.benchmark[:1]).queries()
+    queries = [Query("", known.sequence[3:]), Query(domains=known.domains)]
+    plain, calls = (
+        Fusion(name).predict(study, Evidence.of_queries(study, queries))
+        for name in ("", language_model)
+    )
+    assert calls.evidence.tolist() == plain.evidence.tolist()
+    assert set(calls.contributions) == {*plain.contributions, "esm"}
+    assert calls.contributions["esm"].any(1).tolist() == [True, False]
+    np.testing.assert_allclose(calls.probability[1], plain.probability[1], atol=1e-6)
 
 
 def test_one_label_with_unlabelled_negatives():

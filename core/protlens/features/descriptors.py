@@ -231,6 +231,11 @@ def describe(sequences: Sequence[str]) -> dict[str, NDArray[np.float32]]:
     }
 
 
+def insertion(sequence: str) -> NDArray[np.float64]:
+    """How readily the window around each residue enters the membrane, in kcal/mol a residue."""
+    return _windows(encode(sequence), _INSERTION, WINDOW)
+
+
 def hydropathy(sequence: str) -> tuple[NDArray[np.float64], list[tuple[int, int]]]:
     """The Kyte-Doolittle profile, and the first and last residue of each likely segment."""
     profile = _windows(encode(sequence), _HYDROPATHY, WINDOW)

@@ -8,11 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from protlens.errors import ProtLensError
+from protlens.features import descriptors
 from protlens.progress import track
 
 MAX_RESIDUES = 1022  # the longest chain that ESM-2 was trained on
-END = 30  # signal peptides, tail anchors and GPI signals lie this close to an end
-POOLS = ("mean", "max", "n_terminus", "c_terminus")
+REVISION = 2  # of what ``embed`` returns; stored vectors are filed under it
+POOLS = ("mean", "n_terminus", "hydrophobic", "start_token", "end_token")
+_N_TERMINUS = 30  # residues, which hold a signal peptide or anchor
+_SHARPNESS = 4.0  # of the preference for residues in a window that would enter the membrane
 
 
 def crop(sequence: str) -> str:
@@ -51,6 +54,9 @@ def _load(name: str) -> tuple[Any, Any]:
             f"Could not load {name} from Hugging Face. Connect to the network once, "
             "or set HF_HOME to a cache that holds it."
         ) from error
+    # The last layer serves the guessing of masked residues; the one before says more of a protein.
+    model.encoder.layer = model.encoder.layer[:-1]
+    model.encoder.emb_layer_norm_after = torch.nn.Identity()
     return tokenizer, model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
 
 
@@ -64,8 +70,18 @@ def _tokens(chains: Sequence[str], tokenizer: Any) -> NDArray[np.int64]:
     return ids
 
 
+def _pooling(chains: Sequence[str]) -> NDArray[np.float32]:
+    """Chains × ``POOLS`` × padded tokens: each token's share of each pool."""
+    weights = np.zeros((len(chains), len(POOLS), max(map(len, chains)) + 2), np.float32)
+    for (mean, n_terminus, hydrophobic, start, end), chain in zip(weights, chains, strict=True):
+        residues = slice(1, len(chain) + 1)
+        mean[residues] = n_terminus[residues][:_N_TERMINUS] = start[0] = end[residues.stop] = 1
+        hydrophobic[residues] = np.exp(_SHARPNESS * descriptors.insertion(chain))
+    return weights / weights.sum(2, keepdims=True)
+
+
 def embed(sequences: Sequence[str], name: str) -> NDArray[np.float32]:
-    """One row a sequence: the last layer of model ``name``, pooled in each way of ``POOLS``."""
+    """One row a sequence: the next-to-last layer of model ``name``, in each of the ``POOLS``."""
     tokenizer, model = _load(name)
     import torch
 
@@ -76,13 +92,11 @@ def embed(sequences: Sequence[str], name: str) -> NDArray[np.float32]:
     groups = list(batches([len(chain) for chain in chains], tokens))
     with torch.inference_mode():
         for rows in track(groups, "Embedding sequences with ESM-2"):
-            ids = torch.from_numpy(_tokens([chains[row] for row in rows], tokenizer)).to(
-                model.device
+            batch = [chains[row] for row in rows]
+            ids, pooling = (
+                torch.from_numpy(array).to(model.device)
+                for array in (_tokens(batch, tokenizer), _pooling(batch))
             )
             states = model(ids, attention_mask=ids != tokenizer.pad_token_id).last_hidden_state
-            for row, state in zip(rows, states, strict=True):
-                residues = state[1 : len(chains[row]) + 1]
-                pooled = [residues.mean(0), residues.amax(0)]
-                pooled += [residues[:END].mean(0), residues[-END:].mean(0)]
-                vectors[row] = torch.cat(pooled).cpu().numpy()
+            vectors[rows] = (pooling @ states).flatten(1).cpu().numpy()
     return vectors

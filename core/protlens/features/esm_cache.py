@@ -17,7 +17,8 @@ _CHUNK = 256  # sequences embedded between writes: all that an interrupted job c
 
 def vectors(study: Study, sequences: Sequence[str], model: str) -> NDArray[np.float32]:
     """A row for each sequence. One that is not the study's own is never stored."""
-    known = stored.vectors(model, list(set(sequences)))
+    filed = f"{model}#{esm.REVISION}"
+    known = stored.vectors(filed, list(set(sequences)))
     missing = sorted(set(sequences) - set(known), key=lambda sequence: (len(sequence), sequence))
     storing = missing and artifacts.may_compute() and database.writable()
     own = set(study.table("sequences")["sequence"].tolist()) if storing else set()
@@ -25,5 +26,5 @@ def vectors(study: Study, sequences: Sequence[str], model: str) -> NDArray[np.fl
         chunk = missing[start : start + _CHUNK]
         known.update(zip(chunk, esm.embed(chunk, model), strict=True))
         if kept := {sequence: known[sequence] for sequence in chunk if sequence in own}:
-            stored.add_vectors(model, kept)
+            stored.add_vectors(filed, kept)
     return np.stack([known[sequence] for sequence in sequences])

@@ -12,6 +12,7 @@ from protlens.figures.axes import ROW, named_rows
 
 _SOURCES = {
     "borrowed": "Borrowed from a homologue",
+    "esm": "Sequence, read by ESM-2",
     "homologues": "Homologues' labels",
     "joint": "The kinds in combination",
 }

@@ -9,7 +9,7 @@ from protlens import arrays
 from protlens.arrays import Floats, Labels
 
 _SHARED_PENALTY = 3.0
-_OWN_PENALTY = 300.0  # on a label's departure from the shared weights
+_OWN_PENALTY = 100.0  # on a label's departure from the shared weights
 _BIAS_PENALTY = 0.02
 _LIFT_PENALTY = 0.1
 _ITERATIONS = 60

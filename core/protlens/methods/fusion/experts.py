@@ -16,14 +16,14 @@ from protlens.features.embedding import membership
 from protlens.features.profiles import Profiles
 from protlens.membership import among
 from protlens.methods.fusion import kernels
-from protlens.methods.fusion.opinions import JOINT, LENT
+from protlens.methods.fusion.opinions import ESM, JOINT, LENT
 from protlens.models import ridge
 from protlens.study import Study
 
 _TABLES = {"sequence": "sequences", "domains": "domains", "network": "nodes", "vectors": "vectors"}
 _PENALTIES = {"sequence": 0.25, "vectors": 0.25, "domains": 1.0, "terms": 1.0, "network": 1.5}
-_PENALTIES[JOINT] = 0.15
-_SHARES = {"domains": 0.15, "network": 0.03}  # of the joint kernel, beside the sequence's 1
+_PENALTIES |= {ESM: 0.25, JOINT: 0.15}
+_SHARES = {"domains": 0.15, "network": 0.08}  # of the joint kernel, beside the sequence's 1
 
 
 @dataclass(frozen=True)
@@ -45,25 +45,36 @@ def kinds(study: Study) -> list[str]:
     return found or (["terms"] if study.has("terms") and not study.info.derived_from else [])
 
 
-def names(study: Study) -> list[str]:
+def names(study: Study, esm: str) -> list[str]:
     """An expert for each kind, and a joint one where its kernel needs no low-rank form."""
     found = kinds(study)
     joint = "sequence" in found and set(found) & set(LENT) and len(study.benchmark) <= kernels.EXACT
-    return [*found, JOINT] if joint else found
+    return [*found, *([ESM] if esm else []), *([JOINT] if joint else [])]
+
+
+def model_of(expert: str, esm: str) -> str:
+    """The language model that this expert reads, if any. The others serve every fusion."""
+    return esm if expert in (ESM, JOINT) else ""
+
+
+def _kernel_of(expert: str, esm: str) -> str:
+    """Whose landmarks an expert has: the joint one builds on the best reader of sequences."""
+    return (ESM if esm else "sequence") if expert == JOINT else expert
 
 
 def designs(study: Study, wanted: list[str], evidence: Evidence, esm: str) -> dict[str, Design]:
     """``esm`` names the language model, and is empty for none."""
     parts = [kind for kind in kinds(study) if kind in _SHARES] if JOINT in wanted else []
-    needed = {*wanted, *parts, *(["sequence"] if parts else [])} - {JOINT}
-    found = {kind: _design(study, kind, evidence, esm) for kind in needed}
+    needed = {*(_kernel_of(expert, esm) for expert in wanted), *parts}
+    found = {kind: _design(study, kind, evidence, model_of(kind, esm)) for kind in needed}
     if parts:
-        landmarks = Evidence(study, kernels.fusion_landmarks(study, "sequence", esm)["accessions"])
-        kernel = found["sequence"].features.copy()
+        reader = _kernel_of(JOINT, esm)
+        landmarks = Evidence(study, kernels.fusion_landmarks(study, reader, esm)["accessions"])
+        kernel = found[reader].features.copy()
         for kind in parts:
-            theirs = _design(study, kind, landmarks, esm).features
+            theirs = _design(study, kind, landmarks, "").features
             kernel += _SHARES[kind] * (found[kind].features @ theirs.T).toarray()
-        found[JOINT] = Design(kernel, found["sequence"].amount)
+        found[JOINT] = Design(kernel, found[reader].amount)
     return found
 
 
@@ -78,8 +89,8 @@ def _design(study: Study, kind: str, evidence: Evidence, esm: str) -> Design:
         known, bags = Profiles.of(stored(study)), getattr(evidence, kind)
         # Capped, or a list from a fuller source than the study's would pass for a huge protein.
         return Design(known.sum(bags), np.log1p(membership(bags, known.ids).sum(1).clip(0, 5)))
-    kernel = kernels.to_landmarks(study, kind, evidence, esm if kind == "sequence" else "")
-    lengths = [len(s) for s in evidence.sequences] if kind == "sequence" else [0] * len(evidence)
+    kernel = kernels.to_landmarks(study, kind, evidence, esm)
+    lengths = [0] * len(evidence) if kind == "vectors" else [len(s) for s in evidence.sequences]
     return Design(kernel, np.log1p(np.array(lengths, np.float32)))
 
 
@@ -103,7 +114,7 @@ def fusion_expert(study: Study, kind: str, esm: str, folds: str, seed: int) -> P
     else:
         training = training & features.any(1)
         seen = np.ones((len(training), 1), bool)
-        landmarks = kernels.fusion_landmarks(study, "sequence" if kind == JOINT else kind, esm)
+        landmarks = kernels.fusion_landmarks(study, _kernel_of(kind, esm), esm)
         inner = features[study.benchmark.get_indexer(landmarks["accessions"])]
         weights = ridge.fit_kernel(features, inner, study.truth, training, penalty)
     return {

@@ -8,14 +8,18 @@ from protlens.arrays import Floats
 from protlens.artifacts import Parts, artifact
 from protlens.evidence import Evidence
 from protlens.membership import among
+from protlens.methods.fusion.opinions import ESM
 from protlens.models.ridge import gaussian
 from protlens.study import Study
 
 LANDMARKS = 2048
 EXACT = 3000  # up to this many proteins, all are landmarks
-# The mean squared distance that each block of features puts between two proteins.
-_SPREAD = {"topology": 0.55, "lipidation": 0.1, "composition": 0.35, "vectors": 0.7}
-_SPREAD_WITH_ESM = {"topology": 0.55, "lipidation": 0.1, "esm": 0.36}
+# For each kernel, the mean squared distance that each block of features puts between two proteins.
+_SPREAD = {
+    "sequence": {"topology": 0.55, "lipidation": 0.1, "composition": 0.35},
+    ESM: {"topology": 0.3, "lipidation": 0.05, ESM: 0.5},
+    "vectors": {"vectors": 0.7},
+}
 
 
 def _blocks(
@@ -34,23 +38,22 @@ def _blocks(
 
     sequences = [evidence.sequences[row] for row in rows]
     blocks = describe(sequences)
-    if esm:
+    if kind == ESM:
         from protlens.features.esm_cache import vectors
 
-        blocks["esm"] = vectors(study, sequences, esm)
-        del blocks["composition"]
-    return rows, blocks
+        blocks[ESM] = vectors(study, sequences, esm)
+    return rows, {name: blocks[name] for name in _SPREAD[kind]}
 
 
 @artifact
 def fusion_landmarks(study: Study, kind: str, esm: str) -> Parts:
     """The landmarks and the scaling of their features. No label is looked at."""
-    having = study.table("sequences" if kind == "sequence" else kind)["accession"]
+    having = study.table(kind if kind == "vectors" else "sequences")["accession"]
     sample = having[among(having, study.benchmark)]
     if len(sample) > EXACT:
         sample = sample.iloc[np.random.default_rng(0).permutation(len(sample))[:LANDMARKS]]
     _, blocks = _blocks(study, kind, Evidence(study, sample), esm)
-    spread = _SPREAD_WITH_ESM if esm else _SPREAD
+    spread = _SPREAD[kind]
     features = np.hstack(list(blocks.values()))
     weight = [np.full(b.shape[1], spread[name] / 2 / b.shape[1]) for name, b in blocks.items()]
     scaling = {

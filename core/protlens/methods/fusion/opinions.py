@@ -13,6 +13,7 @@ from protlens.models.stacker import Stacker
 Mix = tuple[str, ...]
 BORROWED = "borrowed"  # a close homologue's domains and place in the network
 JOINT = "joint"  # the expert that sees sequence, domains and network at once
+ESM = "esm"  # the expert that reads a sequence through the language model
 LENT = ("domains", "network")
 
 
@@ -35,7 +36,8 @@ class Opinions:
     present: dict[str, NDArray[np.bool_]]
 
     def sources(self, mix: Mix) -> list[str]:
-        needs = {"homologues": {"sequence"}, JOINT: {"sequence", *LENT} & set(self.inputs)}
+        needs = {"homologues": {"sequence"}, ESM: {"sequence"}}
+        needs[JOINT] = {"sequence", *LENT} & set(self.inputs)
         return [source for source in self.inputs if needs.get(source, {source}) <= set(mix)]
 
     def features(self, mix: Mix, rows: NDArray[np.intp] | slice = slice(None)) -> Floats:

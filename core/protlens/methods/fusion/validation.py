@@ -14,24 +14,25 @@ from protlens.evaluation.nesting import FINAL, Nest
 from protlens.homology.families import homologues
 from protlens.homology.neighbours import Neighbours
 from protlens.methods.fusion import experts, opinions
-from protlens.methods.fusion.opinions import JOINT, LENT, Mix, Opinions
+from protlens.methods.fusion.opinions import LENT, Mix, Opinions
 from protlens.models import stacker
 from protlens.progress import step, track
 from protlens.study import Study
 from protlens.threads import spread
 
 MIN_PROTEINS = 2 * folding.COUNT
-_OTHERS = 0.1  # the weight of proteins that lack some of a mix, which steady a rare one
+# Proteins that lack some of a mix steady a rare one's stacker, but are unlike those that have it.
+_OTHER = 0.1  # the most that one of them weighs
+_OTHERS = 100.0  # the most that they weigh together
 
 
 def expert(study: Study, kind: str, esm: str, folds: str = "random", seed: int = 0) -> Parts:
-    return experts.fusion_expert(
-        study, kind, esm if kind in ("sequence", JOINT) else "", folds, seed
-    )
+    return experts.fusion_expert(study, kind, experts.model_of(kind, esm), folds, seed)
 
 
 def _fit(heard: Opinions, truth: NDArray[np.bool_], mix: Mix) -> stacker.Stacker:
-    weight = np.where(heard.having(mix), 1, _OTHERS).astype(np.float32)
+    has = heard.having(mix)
+    weight = np.where(has, 1, min(_OTHER, _OTHERS / max((~has).sum(), 1))).astype(np.float32)
     return stacker.fit(heard.features(mix), truth, weight)
 
 
@@ -65,7 +66,7 @@ def fusion_validation(study: Study, esm: str, folds: str, seed: int) -> Parts:
     with step("Fitting", 0.45, 0.85):
         fitted = {
             kind: expert(study, kind, esm, folds, seed)
-            for kind in track(experts.names(study), "Learning from each kind of evidence")
+            for kind in track(experts.names(study, esm), "Learning from each kind of evidence")
         }
     counts = nest.training.sum(1, keepdims=True).clip(1)
     priors = (nest.training @ truth.astype(np.float32) / counts).astype(np.float32)
@@ -122,7 +123,7 @@ def fusion_model(study: Study, esm: str) -> Parts:
     validation = fusion_validation(study, esm, "random", 0)
     parts = {name: part for name, part in validation.items() if name.startswith("stacker/")}
     parts |= {"kinds": experts.kinds(study), "prior": study.truth.mean(0, dtype=np.float32)}
-    parts["experts"] = experts.names(study)
+    parts["experts"] = experts.names(study, esm)
     for kind in parts["experts"]:
         fitted = expert(study, kind, esm)
         parts |= {f"{kind}/weights": fitted["weights"][FINAL], f"{kind}/seen": fitted["seen"]}
