@@ -29,7 +29,7 @@ CONSTANTS = [
     ("fusion_expert", experts._PENALTIES, "sequence domains network joint"),
     ("fusion_expert", experts._SHARES, "domains network"),
     ("fusion_validation", vars(stacker), "_SHARED_PENALTY _OWN_PENALTY"),
-    ("fusion_validation", vars(validation), "_OTHERS"),
+    ("fusion_validation", vars(validation), "_OTHER _OTHER_BORROWING _OTHERS_CALIBRATING"),
 ]
 
 
@@ -108,17 +108,28 @@ def loss_over_mixes(study: Study) -> float:
 
 def compare_constants() -> None:
     """What halving and doubling each constant does to the log loss."""
-    studies = {"Membrane": membrane_study(), "Function": function_study()}
-    usual = {name: loss_over_mixes(study) for name, study in studies.items()}
-    headers = (f"{name}, {len(s.benchmark):,} proteins" for name, s in studies.items())
-    table = Table("Change in log loss, over all mixes", "Artifact", "Constant", "Value", *headers)
+    types, functions = membrane_study(), function_study()
+    # Folds of a non-redundant study have no close homologues, and users' queries mostly do.
+    mouse = catalog.open_study("mouse-function")
+    spare = mouse.table("labels")["accession"].drop_duplicates()
+    spare = spare[~spare.isin(mouse.benchmark)].sample(1500, random_state=0).tolist()
+    queries = [Query(sequence=sequence) for sequence in Evidence(mouse, spare).sequences]
+    orthologues = Evidence.of_queries(functions, queries)
+
+    def losses() -> np.ndarray:
+        across = log_loss(mouse.label_matrix(spare), Fusion().predict(functions, orthologues))
+        return np.array([loss_over_mixes(types), loss_over_mixes(functions), across])
+
+    usual = losses()
+    headers = ["Artifact", "Constant", "Value", "Membrane", "Function", "Orthologues"]
+    table = Table("Change in log loss", *headers)
     for kind, holder, keys in CONSTANTS:
         for key, factor in product(keys.split(), (0.5, 2)):
             value = holder[key] * factor
             # The constants are in no artifact's key, so each variant is a revision of its own.
             revision = {kind: int(digest([keys, key, value]), 16)}
             with patch.dict(holder, {key: value}), patch.dict(artifacts.REVISIONS, revision):
-                changes = [loss_over_mixes(s) / usual[name] - 1 for name, s in studies.items()]
+                changes = losses() / usual - 1
             table.row(kind, key, value, *(f"{change:+.2%}" for change in changes))
 
 

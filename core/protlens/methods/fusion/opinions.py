@@ -107,6 +107,6 @@ def gather(
         inputs["homologues"] = _stacked(vote, nearest)
         if lent:
             present[BORROWED] = donor_identity > 0
-            trusted = [scores * donor_identity[:, None] for scores in lent]
-            inputs[BORROWED] = _stacked(*trusted, donor_identity)
+            lent = [scores * present[BORROWED][:, None] for scores in lent]
+            inputs[BORROWED] = _stacked(*lent, donor_identity)
     return Opinions(inputs, present)
