@@ -29,7 +29,7 @@ CONSTANTS = [
     ("fusion_expert", experts._PENALTIES, "sequence domains network joint"),
     ("fusion_expert", experts._SHARES, "domains network"),
     ("fusion_validation", vars(stacker), "_SHARED_PENALTY _OWN_PENALTY"),
-    ("fusion_validation", vars(validation), "_OTHER _OTHER_BORROWING _OTHERS_CALIBRATING"),
+    ("fusion_validation", vars(validation), "_OTHERS"),
 ]
 
 

@@ -38,15 +38,3 @@ def test_exclusive_labels_get_one_call_and_an_absent_label_none():
     assert (called.sum(1) == 1).all()
     assert np.abs(probability.sum(1) - 1).mean() < 0.02
     assert probability[:, 4].max() < 0.01
-
-
-def test_recalibrating_follows_the_newly_weighted_proteins_and_keeps_the_inputs_balance():
-    features = rng.normal(size=(8, 6000, 2)).astype("f4")
-    few = np.arange(6000) < 1500
-    true = expit(features @ [1.5, -0.5] * np.where(few, 0.6, 1) + np.where(few, 0.5, -1)).T
-    labels = rng.random(true.shape) < true
-    model = fitted(features, labels)
-    new = stacker.recalibrate(model, features, labels, few.astype("f4"))
-    before, after = (np.abs(m.predict(features)[0] - true)[few].mean() for m in (model, new))
-    assert after < 0.03 < 0.1 < before
-    np.testing.assert_allclose(*(m.weights[:, 0] / m.weights[:, 1] for m in (model, new)), 1e-5)

@@ -3,7 +3,7 @@
 import pytest
 
 from protlens import bundled, catalog
-from protlens.evaluation import runs
+from protlens.evaluation import mixes, runs
 from protlens.formats.queries import read_text
 from protlens.labels import funcat
 from protlens.prediction.predictor import Predictor
@@ -43,6 +43,11 @@ def test_mouse_scores():
     assert scores["macro_average_precision"] >= 0.62 and scores["calibration_error"] <= 0.03
 
 
+def test_every_mix_of_evidence_is_calibrated():
+    each = mixes.track_record(catalog.open_study("mouse-function"), "fusion")["mixes"]
+    assert each["calibration_error"].max() <= 0.03
+
+
 def test_human_sequences_get_the_functions_of_their_mouse_orthologues():
     """No two training proteins are as alike as these pairs, so this is extrapolation."""
     study = catalog.open_study("mouse-function")
@@ -51,7 +56,7 @@ def test_human_sequences_get_the_functions_of_their_mouse_orthologues():
     proteins = bundled.read("human_proteins").set_index("accession").loc[known.index[::60]]
     answers = ask(study.name, "".join(f">{a}\n{s}\n" for a, s in proteins["sequence"].items()))
     overlap = [len(known[a.id] & {*a.labels}) / len(known[a.id] | {*a.labels}) for a in answers]
-    assert sum(overlap) / len(overlap) > 0.7
+    assert sum(overlap) / len(overlap) > 0.77
     assert all(answer.reliability for answer in answers if answer.labels)
 
 

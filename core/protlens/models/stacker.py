@@ -71,18 +71,6 @@ def fit(features: Floats, labels: Labels, weight: Floats) -> Stacker:
     return replace(model, cut=np.array(max(_CUTS, key=merit)), never_empty=np.array(never_empty))
 
 
-def recalibrate(model: Stacker, features: Floats, labels: Labels, weight: Floats) -> Stacker:
-    """Refit all but the balance among a label's inputs, for proteins weighted another way."""
-    new = fit(model.contributions(features).sum(2, keepdims=True), labels, weight)
-    return replace(
-        new,
-        centre=model.centre,
-        limits=model.limits,
-        weights=model.weights * new.weights,
-        bias=new.bias - (new.centre * new.weights)[:, 0],
-    )
-
-
 def _maximise(
     features: Floats, labels: Labels, weight: Floats, labelsets: Floats, counts: NDArray
 ) -> Stacker:

@@ -106,7 +106,9 @@ def gather(
         vote *= np.sqrt(nearest)[:, None] / (total + 1e-5)
         inputs["homologues"] = _stacked(vote, nearest)
         if lent:
-            present[BORROWED] = donor_identity > 0
-            lent = [scores * present[BORROWED][:, None] for scores in lent]
-            inputs[BORROWED] = _stacked(*lent, donor_identity)
+            has = present[BORROWED] = donor_identity > 0
+            # A training donor's labels are in its scores too. This lets the stacker count them
+            # once, without weakening the vote of an orthologue, whose labels may be in no score.
+            twice = vote * (has * (1 - donor_identity))[:, None]
+            inputs[BORROWED] = _stacked(*(s * has[:, None] for s in lent), twice, donor_identity)
     return Opinions(inputs, present)

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from protlens.arrays import Floats
 from protlens.artifacts import Parts, artifact
 from protlens.errors import InputError
 from protlens.evaluation import folds as folding
@@ -15,17 +14,14 @@ from protlens.evaluation.nesting import FINAL, Nest
 from protlens.homology.families import homologues
 from protlens.homology.neighbours import Neighbours
 from protlens.methods.fusion import experts, opinions
-from protlens.methods.fusion.opinions import BORROWED, LENT, Mix, Opinions
+from protlens.methods.fusion.opinions import LENT, Mix, Opinions
 from protlens.models import stacker
 from protlens.progress import step, track
 from protlens.study import Study
 from protlens.threads import spread
 
 MIN_PROTEINS = 2 * folding.COUNT
-# Proteins that lack some of a mix steady its stacker, but are unlike those that have it.
-_OTHER = 0.1  # the weight of one
-_OTHER_BORROWING = 0.3
-_OTHERS_CALIBRATING = 100.0  # their weight together
+_OTHERS = 0.1  # the weight of proteins that lack some of a mix, which steady a rare one
 
 
 def expert(study: Study, kind: str, esm: str, folds: str = "random", seed: int = 0) -> Parts:
@@ -33,18 +29,8 @@ def expert(study: Study, kind: str, esm: str, folds: str = "random", seed: int =
 
 
 def _fit(heard: Opinions, truth: NDArray[np.bool_], mix: Mix) -> stacker.Stacker:
-    has, features = heard.having(mix), heard.features(mix)
-
-    def weights(other: float) -> Floats:
-        return np.where(has, 1, other).astype(np.float32)
-
-    if BORROWED not in mix:
-        return stacker.fit(features, truth, weights(_OTHER))
-    # A donor in training has its labels in its scores, which then crowd out the homologues' vote.
-    # A user's orthologue needs that vote, so the others count for more until the calibration.
-    model = stacker.fit(features, truth, weights(_OTHER_BORROWING))
-    other = min(_OTHER, _OTHERS_CALIBRATING / max((~has).sum(), 1))
-    return stacker.recalibrate(model, features, truth, weights(other))
+    weight = np.where(heard.having(mix), 1, _OTHERS).astype(np.float32)
+    return stacker.fit(heard.features(mix), truth, weight)
 
 
 def _checked_kinds(study: Study, esm: str) -> list[str]:
