@@ -55,11 +55,11 @@ def score_records(study: Study, records: list[Record], truth: np.ndarray) -> lis
 
 def methods() -> None:
     names = ["prior", "paper", "fusion"]
-    names += ["fusion-esm", "fusion-esm:model=8M"] if find_spec("transformers") else []
+    with_esm = {"impt": ["fusion-esm", "fusion-esm:model=8M"], "mouse-function": ["fusion-esm"]}
     specific = [f"{metric}_specific" for metric in metrics.SPECIFIC]
     table = Table("Mean of 3 seeds", "Study", "Folds", "Method", *HEADERS, *specific)
     for name, folds in (("impt", "random"), ("impt", "family"), ("mouse-function", "random")):
-        for method in names:
+        for method in names + (with_esm[name] if find_spec("transformers") else []):
             study = catalog.open_study(name)
             each = [runs.overall(study, method, folds, seed)["value"] for seed in SEEDS]
             mean = pd.concat(each, axis=1).mean(axis=1).reindex(SHOWN + specific)
