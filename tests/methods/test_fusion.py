@@ -90,6 +90,13 @@ def test_the_language_model_is_one_more_source_wherever_there_is_a_sequence(stud
     np.testing.assert_allclose(calls.probability[1], plain.probability[1], atol=1e-6)
 
 
+def test_homologues_are_a_reason_only_where_there_are_some(study):
+    [known] = Evidence(study, study.benchmark[:1]).sequences
+    queries = [Query("", known[3:]), Query("", known[::-1])]
+    calls = Fusion().predict(study, Evidence.of_queries(study, queries))
+    assert calls.contributions["homologues"].any(1).tolist() == [True, False]
+
+
 def test_one_label_with_unlabelled_negatives():
     labels = small_tables()["labels"].query("label == 'label 0'")
     benchmark = small_study().table("benchmark")

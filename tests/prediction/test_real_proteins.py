@@ -58,6 +58,13 @@ def test_human_sequences_get_the_functions_of_their_mouse_orthologues():
     overlap = [len(known[a.id] & {*a.labels}) / len(known[a.id] | {*a.labels}) for a in answers]
     assert sum(overlap) / len(overlap) > 0.77
     assert all(answer.reliability for answer in answers if answer.labels)
+    # What a donor lends speaks for the labels that it shares with the query, not against them.
+    lent = [
+        answer.contributions["borrowed"][study.label_names.index(answer.labels[0])]
+        for answer in answers
+        if answer.donor and answer.labels
+    ]
+    assert sum(share > 0 for share in lent) > 0.8 * len(lent)
 
 
 def test_impt_scores_and_its_warning_about_haemoglobin(shared, monkeypatch):

@@ -12,6 +12,7 @@ from protlens.models.stacker import Stacker
 
 Mix = tuple[str, ...]
 BORROWED = "borrowed"  # a close homologue's domains and place in the network
+HOMOLOGUES = "homologues"  # the labels of those that have any
 JOINT = "joint"  # the expert that sees sequence, domains and network at once
 ESM = "esm"  # the expert that reads a sequence through the language model
 LENT = ("domains", "network")
@@ -36,7 +37,7 @@ class Opinions:
     present: dict[str, NDArray[np.bool_]]
 
     def sources(self, mix: Mix) -> list[str]:
-        needs = {"homologues": {"sequence"}, ESM: {"sequence"}}
+        needs = {HOMOLOGUES: {"sequence"}, ESM: {"sequence"}}
         needs[JOINT] = {"sequence", *LENT} & set(self.inputs)
         return [source for source in self.inputs if needs.get(source, {source}) <= set(mix)]
 
@@ -48,9 +49,14 @@ class Opinions:
         """Sources × proteins × labels: what each adds to the log-odds, and 0 if it is unused."""
         used = self.sources(mix)
         owner = [source for source in used for _ in range(self.inputs[source].shape[2])]
+        if BORROWED in mix:
+            owner[-2] = HOMOLOGUES  # ``twice``, which corrects their vote
         belongs = np.array([[o == source for source in self.inputs] for o in owner], np.float32)
         shares = model.contributions(self.features(mix, rows))
-        return (shares @ belongs.reshape(len(owner), len(self.inputs))).T
+        added = (shares @ belongs.reshape(len(owner), len(self.inputs))).T
+        if HOMOLOGUES in used:
+            added[list(self.inputs).index(HOMOLOGUES)] *= self.present[HOMOLOGUES][rows, None]
+        return added
 
     def having(self, mix: Mix) -> NDArray[np.bool_]:
         """The proteins that have at least this evidence."""
@@ -104,7 +110,7 @@ def gather(
         # One input, so that a closer homologue can only count for more. A non-redundant study has
         # none above 40% to learn from, yet its users bring orthologues.
         vote *= np.sqrt(nearest)[:, None] / (total + 1e-5)
-        inputs["homologues"] = _stacked(vote, nearest)
+        inputs[HOMOLOGUES], present[HOMOLOGUES] = _stacked(vote, nearest), nearest > 0
         if lent:
             has = present[BORROWED] = donor_identity > 0
             # A training donor's labels are in its scores too. This lets the stacker count them
