@@ -12,12 +12,12 @@ from unittest.mock import patch
 
 import numpy as np
 
-from benchmarks.scores import HEADERS, SEEDS, changed, reference, score
+from benchmarks.scores import HEADERS, SEEDS, changed, human_functions, reference, score
 from benchmarks.timing import Table
-from protlens import artifacts, bundled, catalog, methods
+from protlens import artifacts, catalog, methods
 from protlens.evidence import Evidence, Query
 from protlens.homology.families import homologues
-from protlens.labels import funcat, membrane
+from protlens.labels import membrane
 from protlens.methods import Calls
 from protlens.methods.fusion import Fusion, experts, kernels, validation
 from protlens.models import stacker
@@ -59,7 +59,7 @@ def membrane_study() -> Study:
 def function_study() -> Study:
     """Human proteins, labelled and thinned to 40% identity much as the mouse ones are."""
     human = catalog.open_study("human-membrane")
-    labels = funcat.derive(bundled.read("human_go").rename(columns={"go": "term"}))
+    labels = human_functions()
     tables = (labels, human.table("domains"), human.table("nodes"))
     whole = changed(
         human,

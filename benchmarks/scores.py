@@ -33,6 +33,10 @@ def reference(name: str) -> pd.DataFrame:
     return pd.read_csv(folder / name, sep="\t", keep_default_na=False)
 
 
+def human_functions() -> pd.DataFrame:
+    return funcat.derive(bundled.read("human_go").rename(columns={"go": "term"}))
+
+
 def changed(study: Study, **tables: pd.DataFrame) -> Study:
     own = {name: study.table(name) for name in TABLES}
     return Study.from_tables(study.name, study.info, **(own | tables))
@@ -125,7 +129,7 @@ def experimental() -> None:
 def species() -> None:
     """Human sequences put to the mouse predictor, against labels from their own GO terms."""
     study = catalog.open_study("mouse-function")
-    labels = funcat.derive(bundled.read("human_go").rename(columns={"go": "term"}))
+    labels = human_functions()
     proteins = bundled.read("human_proteins").merge(labels[["accession"]].drop_duplicates())
     proteins = proteins.sample(2000, random_state=0)
     truth = changed(study, labels=labels).label_matrix(proteins["accession"].tolist())

@@ -69,7 +69,7 @@ def test_a_batch_equals_the_library_run_on_each_sequence_alone():
         start, *residues, end = output.hidden_states[-2][0].detach().numpy()
         liking = np.exp(4 * descriptors.insertion(sequence))
         pools = [np.mean(residues, 0), np.mean(residues[:30], 0), np.average(residues, 0, liking)]
-        np.testing.assert_allclose(ours, np.concatenate([*pools, start, end]), 1e-3, 1e-3)
+        np.testing.assert_allclose(ours, np.concatenate([*pools, start, end]), atol=1e-4)
 
 
 def test_the_hydrophobic_pool_is_the_membrane_helix():

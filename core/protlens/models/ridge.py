@@ -1,6 +1,6 @@
 """Ridge regression of a label matrix, for many overlapping training sets at once.
 
-``training`` has a row for each fit, saying which proteins it may see. Neither solver holds a
+``training`` has a row for each fit, saying which proteins it may see. No solver holds a
 proteins × proteins matrix. Weights come back as fits × features × labels, for labels centred on
 each fit's own mean.
 """
@@ -36,14 +36,19 @@ def _by_downdate(
 ) -> Floats:
     """Factor once for all proteins, then take each fit's left-out ones back out, by Woodbury."""
     gram = features.T @ features + penalty * np.eye(features.shape[1], dtype=np.float32)
-    root = linalg.cholesky(gram, lower=True, check_finite=False)
-    white = linalg.solve_triangular(root, features.T, lower=True, check_finite=False).T
+    root, white = _whitened(features, gram)
     weights = []
     for rows in training:
         moment, out = white.T @ _centred(labels, rows), white[~rows]
         rest = linalg.cho_factor(np.eye(len(out), dtype=np.float32) - out @ out.T)
         weights.append(moment + out.T @ linalg.cho_solve(rest, out @ moment))
     return _unwhitened(root, weights)
+
+
+def _whitened(features: Floats, gram: Floats) -> tuple[Floats, Floats]:
+    """The Cholesky root of ``gram``, and the features divided by it."""
+    root = linalg.cholesky(gram, lower=True)
+    return root, linalg.solve_triangular(root, features.T, lower=True, check_finite=False).T
 
 
 def _unwhitened(root: Floats, weights: Sequence[Floats]) -> Floats:
@@ -117,6 +122,5 @@ def fit_kernel(
 ) -> Floats:
     """Kernel ridge in Nyström's low-rank form, on a kernel of proteins × landmarks."""
     jitter = 1e-3 * np.eye(len(among_landmarks), dtype=np.float32)  # twins would be singular
-    root = linalg.cholesky(among_landmarks + jitter, lower=True)
-    features = linalg.solve_triangular(root, kernel.T, lower=True, check_finite=False).T
+    root, features = _whitened(kernel, among_landmarks + jitter)
     return _unwhitened(root, list(fit_dense(features, labels, training, penalty)))
