@@ -25,7 +25,7 @@ P = ParamSpec("P")
 # Raise an artifact's revision here, from 1, when a change to the code changes what it returns.
 # That invalidates it and everything computed from it. A method's revision does the same for the
 # artifacts that have it as their ``method``.
-REVISIONS: dict[str, int] = {"fusion_expert": 2, "fusion_validation": 2}
+REVISIONS: dict[str, int] = {"fusion_expert": 2, "fusion_validation": 2, "ifs_curve": 2}
 
 _may_compute: ContextVar[bool] = ContextVar("may_compute", default=True)
 

@@ -1,5 +1,5 @@
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from protlens.selection import ifs
@@ -18,6 +18,7 @@ def test_picks_prefer_fewer_features():
 
 @settings(derandomize=True, max_examples=50, deadline=None)
 @given(st.integers(1, 800), st.integers(1, 800))
+@example(243, 215)  # a better optimum, found late, raises the floor past a coarse point
 def test_the_search_comes_near_the_picks_of_every_prefix_in_few_points(total, peak):
     measure = measuring(lambda count: -0.02 * np.log(count / peak) ** 2)
     whole, found = measure(range(1, total + 1)), ifs.explore(measure, total, 0.015)

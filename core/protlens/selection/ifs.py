@@ -4,6 +4,7 @@ A curve maps a number of features to its scores. ``Measure`` gives the curve at 
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -31,18 +32,20 @@ def explore(
     measure: Measure, total: int, tolerance: float | None, metrics: Iterable[str] = METRICS
 ) -> Curve:
     """Measure a few prefixes, then halve the gaps beside the picks. No tolerance: optimum only."""
+    # Each round halves the gaps on some sides of a pick: 0 is below it and 1 above.
+    # The optimum goes first, since it sets the score that an efficient pick must reach.
+    rounds: list[tuple[Callable[[Curve, str], int], tuple[int, ...]]]
+    rounds = [(optimum, (0, 1))] * _REFINEMENTS
+    if tolerance is not None:
+        rounds += [(partial(efficient, tolerance=tolerance), (0,))] * _REFINEMENTS
     curve: Curve = {}
     wanted = set(np.geomspace(1, total, _COARSE).round().astype(int).tolist())
-    for _ in track(range(1 + _REFINEMENTS), "Searching for the number of features"):
+    for done in track(range(1 + len(rounds)), "Searching for the number of features"):
         curve |= measure(sorted(wanted - set(curve)))
-        counts = sorted(curve)
-        gaps = set()  # gap i lies below counts[i]
-        for metric in metrics:
-            best = counts.index(optimum(curve, metric))
-            gaps |= {best, best + 1}
-            if tolerance is not None:
-                gaps.add(counts.index(efficient(curve, metric, tolerance)))
-        wanted = {(counts[i - 1] + counts[i]) // 2 for i in gaps if 0 < i < len(counts)}
+        if done < len(rounds):
+            (pick, sides), counts = rounds[done], sorted(curve)
+            gaps = {counts.index(pick(curve, m)) + side for m in metrics for side in sides}
+            wanted = {(counts[i - 1] + counts[i]) // 2 for i in gaps if 0 < i < len(counts)}
     return curve
 
 
