@@ -7,39 +7,33 @@
 
 import sys
 from importlib.util import find_spec
+from itertools import product
 from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 
+from benchmarks.development import (
+    changed,
+    function_study,
+    human_functions,
+    log_loss,
+    membrane_study,
+    reference,
+)
 from benchmarks.timing import Table, empty_home, isolated
-from protlens import bundled, catalog, settings
+from protlens import bundled, catalog
 from protlens.evaluation import metrics, mixes, runs
 from protlens.evidence import Evidence
 from protlens.formats.queries import Record
 from protlens.labels import evidence_codes, funcat
 from protlens.methods.fusion import Fusion, kernels
 from protlens.prediction.predictor import Predictor
-from protlens.study import TABLES, Study, split_benchmark
+from protlens.study import Study, split_benchmark
 
 SEEDS = (0, 1, 2)
 SHOWN = ["exact_match", "accuracy", "macro_average_precision", "calibration_error"]
 HEADERS = [metrics.GLOSSARY[metric][0] for metric in SHOWN]
-
-
-def reference(name: str) -> pd.DataFrame:
-    if not (folder := settings.mirror()):
-        sys.exit(f"Set PROTLENS_MIRROR to the folder that holds {name}.")
-    return pd.read_csv(folder / name, sep="\t", keep_default_na=False)
-
-
-def human_functions() -> pd.DataFrame:
-    return funcat.derive(bundled.read("human_go").rename(columns={"go": "term"}))
-
-
-def changed(study: Study, **tables: pd.DataFrame) -> Study:
-    own = {name: study.table(name) for name in TABLES}
-    return Study.from_tables(study.name, study.info, **(own | tables))
 
 
 def score(truth: np.ndarray, probability: np.ndarray, predicted: np.ndarray) -> list[float]:
@@ -68,6 +62,37 @@ def methods() -> None:
             each = [runs.overall(study, method, folds, seed)["value"] for seed in SEEDS]
             mean = pd.concat(each, axis=1).mean(axis=1).reindex(SHOWN + specific)
             table.row(name, folds, method, *(f"{v:.4f}".replace("nan", "") for v in mean))
+
+
+def development() -> None:
+    """Optimistic, since the design was chosen on these proteins."""
+    study = membrane_study()
+    with_esm = ["fusion-esm:model=8M", "fusion-esm"] if find_spec("transformers") else []
+    title = f"{len(study.benchmark):,} development proteins, mean of 3 seeds"
+    table = Table(title, "Folds", "Method", *HEADERS, "Log loss")
+    for folds, method in product(("random", "family"), ["fusion", *with_esm]):
+        each = (runs.calls(study, method, folds, seed) for seed in SEEDS)
+        rows = [
+            [*score(study.truth, c.probability, c.predicted), log_loss(study.truth, c.probability)]
+            for c in each
+        ]
+        table.row(folds, method, *(f"{value:.4f}" for value in np.mean(rows, 0)))
+
+
+def _outside_development(accessions: pd.Index | pd.Series) -> np.ndarray:
+    return ~accessions.isin(membrane_study().benchmark.union(function_study().benchmark))
+
+
+def human() -> None:
+    """human-membrane shares proteins with the development sets, so it is also scored without."""
+    study = catalog.open_study("human-membrane")
+    table = Table("human-membrane, seed 0", "Scored", "Method", "Proteins", *HEADERS)
+    outside = _outside_development(study.benchmark)
+    for name, rows in {"all": np.ones_like(outside), "outside development": outside}.items():
+        for method in ("prior", "fusion"):
+            calls = runs.calls(study, method)
+            scores = score(study.truth[rows], calls.probability[rows], calls.predicted[rows])
+            table.row(name, method, rows.sum(), *scores)
 
 
 def evidence() -> None:
@@ -131,7 +156,7 @@ def species() -> None:
     study = catalog.open_study("mouse-function")
     labels = human_functions()
     proteins = bundled.read("human_proteins").merge(labels[["accession"]].drop_duplicates())
-    proteins = proteins.sample(2000, random_state=0)
+    proteins = proteins[_outside_development(proteins["accession"])].sample(2000, random_state=0)
     truth = changed(study, labels=labels).label_matrix(proteins["accession"].tolist())
     table = Table("Another species", "Input", "Proteins", *HEADERS)
     records = [Record("", sequence) for sequence in proteins["sequence"]]
@@ -178,7 +203,17 @@ def low_rank() -> None:
 
 SECTIONS = {
     f.__name__: f
-    for f in (methods, evidence, borrowed, experimental, species, full_domains, low_rank)
+    for f in (
+        methods,
+        development,
+        human,
+        evidence,
+        borrowed,
+        experimental,
+        species,
+        full_domains,
+        low_rank,
+    )
 }
 
 if __name__ == "__main__":

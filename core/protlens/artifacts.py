@@ -24,8 +24,17 @@ P = ParamSpec("P")
 
 # Raise an artifact's revision here, from 1, when a change to the code changes what it returns.
 # That invalidates it and everything computed from it. A method's revision does the same for the
-# artifacts that have it as their ``method``.
-REVISIONS: dict[str, int] = {"fusion_expert": 2, "fusion_validation": 2, "ifs_curve": 2}
+# artifacts that have it as their ``method``, and a table's for those that read it: that of
+# ``sequences`` stands for the descriptors, which are not stored.
+REVISIONS: dict[str, int] = {
+    "domain_profiles": 2,
+    "fusion_expert": 3,
+    "fusion_validation": 3,
+    "ifs_curve": 2,
+    "node_profiles": 2,
+    "sequences": 2,
+    "term_profiles": 2,
+}
 
 _may_compute: ContextVar[bool] = ContextVar("may_compute", default=True)
 
@@ -87,8 +96,8 @@ class Artifact(Generic[P]):
     def stored(self, study: Study, /, *args: P.args, **kwargs: P.kwargs) -> Parts | None:
         """The parts if they are stored, without computing anything."""
         params = self._params(*args, **kwargs)
-        first = dict.fromkeys(self._revisions(params), "1")
         for key, inputs in stored.candidates(self.kind, params):
+            first = dict.fromkeys(self._revisions(params, inputs), "1")
             if _holds(first | inputs, study):
                 study.used.update(inputs)
                 return stored.read(key)
@@ -97,13 +106,14 @@ class Artifact(Generic[P]):
     def store(self, traced: Study, parts: Parts, /, *args: P.args, **kwargs: P.kwargs) -> str:
         """Keep parts that were computed, perhaps on another machine, from what ``traced`` read."""
         params = self._params(*args, **kwargs)
-        traced.used |= self._revisions(params)
+        traced.used |= self._revisions(params, traced.used)
         key = digest([self.kind, params, traced.used])
         stored.write(key, self.kind, params, traced.used, parts)
         return key
 
-    def _revisions(self, params: str) -> dict[str, str]:
-        names = filter(None, [self.kind, json.loads(params).get("method")])
+    def _revisions(self, params: str, inputs: Mapping[str, str]) -> dict[str, str]:
+        revised = [table for table in inputs if table in REVISIONS]
+        names = filter(None, [self.kind, json.loads(params).get("method"), *revised])
         return {f"@{name}": _revision(name) for name in names}
 
     def _params(self, *args: Any, **kwargs: Any) -> str:

@@ -25,6 +25,7 @@ Vectors = NDArray[np.float32]
 LANDMARKS = 2000
 _COMPONENTS = 40
 _NEIGHBOURS = 8
+_TOPOLOGY = ("segments", "signal", "helix", "lipidation")  # the descriptors that are mapped
 _FEWEST = 4  # distinct proteins that make a map
 # space -> (the table that it needs, its representation)
 _SPACES = {
@@ -41,7 +42,7 @@ def _vectors(study: Study, space: str, evidence: Evidence) -> tuple[Vectors, NDA
 
         blocks = describe(evidence.sequences)
         present = np.array([bool(sequence) for sequence in evidence.sequences])
-        return np.hstack([blocks["topology"], blocks["lipidation"]]), present
+        return np.hstack([blocks[name] for name in _TOPOLOGY]), present
     from protlens.features.representation import matrix
 
     features = matrix(study, evidence, [_SPACES[space][1]])

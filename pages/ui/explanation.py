@@ -8,7 +8,7 @@ import streamlit as st
 from pages.ui import display, work
 from pages.ui.markup import text
 from protlens import methods
-from protlens.features.descriptors import SEGMENT_HYDROPATHY, WINDOW
+from protlens.features.hydrophobicity import SEGMENT_HYDROPATHY, WINDOW
 from protlens.figures import reasons
 from protlens.prediction.explanation import Explanation
 from protlens.prediction.predictor import Prediction, Predictor, prepare

@@ -3,7 +3,7 @@ import pytest
 
 from protlens import methods
 from protlens.errors import InputError
-from protlens.features import descriptors, esm, esm_cache
+from protlens.features import esm, esm_cache, hydrophobicity
 from protlens.store import database, studies
 from protlens.store import sequences as stored
 
@@ -67,7 +67,7 @@ def test_a_batch_equals_the_library_run_on_each_sequence_alone():
     for sequence, ours in zip(sequences, esm.embed(sequences, name), strict=True):
         output = model(**tokenizer(sequence, return_tensors="pt"), output_hidden_states=True)
         start, *residues, end = output.hidden_states[-2][0].detach().numpy()
-        liking = np.exp(4 * descriptors.insertion(sequence))
+        liking = np.exp(4 * hydrophobicity.insertion(sequence))
         pools = [np.mean(residues, 0), np.mean(residues[:30], 0), np.average(residues, 0, liking)]
         np.testing.assert_allclose(ours, np.concatenate([*pools, start, end]), atol=1e-4)
 

@@ -6,7 +6,7 @@ from protlens.errors import InputError
 from protlens.evaluation import folds, runs
 from protlens.evidence import Evidence, Query
 from protlens.features import esm
-from protlens.features.descriptors import AMINO_ACIDS
+from protlens.features.hydrophobicity import AMINO_ACIDS
 from protlens.methods.fusion import Fusion
 from protlens.study import Info, Study
 from tests.synthetic import small_study, small_tables

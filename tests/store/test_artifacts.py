@@ -120,3 +120,12 @@ def test_a_methods_revision_invalidates_that_method_alone(study, monkeypatch):
     assert scored.stored(study, "one") is None
     assert scored.stored(study, "other") == {"method": "other"}
     assert scored(study, "one") == scored.stored(study, "one") == {"method": "one"}
+
+
+@pytest.mark.parametrize(("table", "again"), [("domains", []), ("labels", ["ratio"])])
+def test_a_tables_revision_invalidates_what_read_it(study, monkeypatch, table, again):
+    edges_per_label(study)
+    monkeypatch.setitem(artifacts.REVISIONS, table, 2)
+    edges_per_label(study)
+    edges_per_label(study)
+    assert computed == ["ratio", "edges", *again]

@@ -1,4 +1,8 @@
-"""Sequence descriptors: composition, membrane segments, and the signals at a chain's two ends."""
+"""Sequence descriptors: membrane segments, targeting signals, the two ends and composition.
+
+Scales, motifs and cuts are published ones, and windows double in size. Judge any change on
+``benchmarks.development``, never on a study whose score is reported.
+"""
 
 from collections.abc import Sequence
 
@@ -6,239 +10,208 @@ import numpy as np
 from numpy.typing import NDArray
 
 from protlens.compiled import kernel
+from protlens.features.cleavage import BEFORE, SIGNAL_SCORE, SPAN, log_odds
+from protlens.features.hydrophobicity import (
+    AMINO_ACIDS,
+    HYDROPATHY,
+    INSERTION,
+    SEGMENT_HYDROPATHY,
+    UNKNOWN,
+    WINDOW,
+    encode,
+    peaks,
+    windows,
+)
 
-AMINO_ACIDS = "ACDEFGHIKLMNPQRSTVWY"
-UNKNOWN = len(AMINO_ACIDS)  # X, B, Z, U and the like
-WINDOW = 19  # residues in a helix that spans the membrane
-SEGMENT_HYDROPATHY = 1.6  # Kyte and Doolittle's cut for such a window
-_SIGNAL_END = 30  # a hydrophobic window centred before here may be a signal peptide
-
-_CODES = np.full(256, UNKNOWN, np.uint8)
-_CODES[list(AMINO_ACIDS.encode())] = range(UNKNOWN)
-
-
-def _scale(values: str) -> NDArray[np.float64]:
-    return np.array(values.split(), float)
+_SHORTEST = 20  # a shorter chain is padded with unknown residues
+_END = 32  # residues at each end, which hold its signals
+_FLANK = 16  # residues either side of a helix, whose charge decides which way it faces
+_H_REGION = 8  # columns of the cleavage matrix that lie in the signal's hydrophobic core
+_RANKS = 5  # of the highest segments
 
 
 def _among(residues: str) -> NDArray[np.float64]:
     return np.array([residue in residues for residue in AMINO_ACIDS + "X"], float)
 
 
-# Kyte and Doolittle (1982), in the order of AMINO_ACIDS, then an unknown residue.
-_HYDROPATHY = _scale(
-    "1.8 2.5 -3.5 -3.5 2.8 -.4 -3.2 4.5 -3.9 3.8 1.9 -3.5 -1.6 -3.5 -4.5 -.8 -.7 4.2 -.9 -1.3 -.5"
-)
-# Hessa et al. (2005): minus the free energy of insertion by the translocon, in kcal/mol.
-_INSERTION = -_scale(
-    ".11 -.13 3.49 2.68 -.32 .74 2.06 -.6 2.71 -.55 -.1 2.05 2.23 2.36 2.58 .84 .52 -.31 .3 .68 1.2"
-)
-_BASIC, _ACIDIC, _CYSTEINE = _among("KR"), _among("DE"), _among("C")
-_ALIPHATIC, _SMALL = _among("AILMV"), _among("AGSC")
-# Residue classes for regions too short for a composition of twenty.
-_CLASSES = np.array([_among(c) for c in ("KR", "DE", "L", "IV", "FWY", "A", "G", "ST", "P", "C")])
-# Signal peptidase wants small residues at -1 and -3 of its site (von Heijne, 1986).
-_MINUS_1 = 1.5 * _among("A") + _among("AGSC") + 0.7 * _among("GSCTQ") + 0.3 * _among("A")
-_MINUS_3 = _among("AV") + _among("AVSCTG") + 0.5 * _among("IL") - _among("FWYHDEKRNQP")
-# The GPI transamidase wants small residues at its site and two after it.
-_OMEGA = _among("SNGDAC") + 0.5 * _among("SN")
-_OMEGA_2 = _among("AGST") + 0.5 * _among("AG")
+_GROUPS = ("KR", "DE", "C", "AVLIM", "FWY", "STNQ", "G", "P", "H")
+_CLASSES = np.array([_among(group) for group in _GROUPS])
+_CLASS = np.where(_CLASSES.any(0), _CLASSES.argmax(0), len(_GROUPS))
+_BASIC, _ACIDIC, _CYSTEINE = _CLASSES[:3]
 _C, _G, _N, _P, _S, _T = (AMINO_ACIDS.index(residue) for residue in "CGNPST")
-
-
-def encode(sequence: str) -> NDArray[np.uint8]:
-    return _CODES[np.frombuffer(sequence.encode("ascii", "replace"), np.uint8)]
-
-
-@kernel
-def _windows(chain: NDArray, scale: NDArray, width: int) -> NDArray:
-    """The scale's mean in a window centred on each residue; past the ends is water."""
-    half, water = width // 2, scale.min() / 2
-    total = np.zeros(len(chain) + width)
-    for i in range(len(chain) + width - 1):
-        total[i + 1] = total[i] + (scale[chain[i - half]] if 0 <= i - half < len(chain) else water)
-    for i in range(len(chain)):
-        total[i] = (total[i + width] - total[i]) / width
-    return total[: len(chain)]
+# PROSITE's myristoylation site, G-{EDRKHPFYW}-x(2)-[STAGCN]-{P}, and CaaX box, C-{DENQ}-[LIVM]-x>.
+_NOT_AFTER_GLYCINE, _SMALL = _among("EDRKHPFYW"), _among("STAGCN")
+_NOT_AFTER_CYSTEINE, _ALIPHATIC = _among("DENQ"), _among("LIVM")
 
 
 @kernel
-def _summit(profile: NDArray, start: int, end: int) -> tuple[int, float]:
-    """Place and height of the highest point in a range, which may be empty."""
-    place, height = min(max(start, 0), len(profile) - 1), -2.0
-    for i in range(max(start, 0), min(end, len(profile))):
-        if profile[i] > height:
-            place, height = i, profile[i]
-    return place, height
-
-
-@kernel
-def _peaks(profile: NDArray, floor: float) -> list[int]:
-    """Centres of the windows above ``floor`` that overlap no higher one, highest first."""
-    rest, found = profile.copy(), [0]
-    found.pop()
-    while True:
-        place, height = _summit(rest, 0, len(rest))
-        if height <= floor:
-            return found
-        found.append(place)
-        for i in range(max(place - WINDOW - 1, 0), min(place + WINDOW + 2, len(rest))):
-            rest[i] = -2.0
-
-
-@kernel
-def _count(chain: NDArray, scale: NDArray, start: int, end: int) -> float:
+def _total(chain: NDArray, scale: NDArray) -> float:
     total = 0.0
-    for i in range(max(start, 0), min(end, len(chain))):
-        total += scale[chain[i]]
+    for code in chain:
+        total += scale[code]
     return total
 
 
 @kernel
-def _sequons(chain: NDArray, start: int, end: int) -> float:
-    """N-glycosylation sites per hundred residues, which mark the outer side."""
-    start, end, found = max(start, 0), min(end, len(chain) - 2), 0
-    for i in range(start, end):
-        found += chain[i] == _N and chain[i + 1] != _P and chain[i + 2] in (_S, _T)
-    return np.sqrt(100 * found / (max(end - start, 0) + 30))
+def _highest(values: NDArray, floor: float) -> float:
+    for value in values:
+        floor = max(floor, value)
+    return floor
 
 
 @kernel
-def _shares(out: list[float], chain: NDArray, classes: NDArray, start: int, end: int) -> None:
-    """Append the root of each class's share of a range: a root evens out their variances."""
-    start, end = max(start, 0), min(end, len(chain))
-    counts = np.zeros(UNKNOWN + 1)
-    for i in range(start, end):
-        counts[chain[i]] += 1
-    for members in classes:
-        total = 0.0
-        for code in range(UNKNOWN):
-            total += members[code] * counts[code]
-        out.append(np.sqrt((total + 0.25) / (max(end - start, 0) + 5)))
+def _shares(codes: NDArray, kinds: int) -> NDArray:
+    """The root of each code's share: a root evens out their variances."""
+    counts = np.zeros(kinds + 1)
+    for code in codes:
+        counts[code] += 1
+    return np.sqrt(counts[:kinds] / max(len(codes), 1))
 
 
 @kernel
-def _signal_peptide(out: list[float], chain: NDArray) -> int:
-    """Append what tells a cleaved signal from an anchor. Returns where the mature chain starts."""
-    core, height = _summit(_windows(chain[:80], _INSERTION, 11), 0, _SIGNAL_END + 5)
-    site, best = core, -3.0
-    for cut in range(core + 6, min(core + 22, len(chain))):
-        score = _MINUS_1[chain[cut - 1]] + _MINUS_3[chain[cut - 3]] - 0.15 * abs(cut - core - 11)
-        score += 0.4 * min(_count(chain, _CLASSES[8] + _CLASSES[6], cut - 6, cut - 3), 1.0)
-        if score > best:
-            site, best = cut, score
-    likely = 1 / (1 + np.exp(-6 * (height + 0.55)))
-    for value in (
-        height,
-        likely,
-        likely * best,
-        likely * core,
-        likely * _summit(_windows(chain[:80], _INSERTION, 21), core - 6, core + 7)[1],
-    ):
-        out.append(value)
-    return site if likely > 0.4 else 0
+def _signal(chain: NDArray) -> tuple[list[float], int]:
+    """What tells a cleaved signal from an anchor, and where the mature chain starts."""
+    head = chain[: 2 * _END + SPAN - 1]
+    core, site = log_odds(head, 0, _H_REGION), log_odds(head, _H_REGION, SPAN)
+    scores = core + site
+    best = scores[:_END].argmax()
+    likely, cut = 1 / (1 + np.exp(SIGNAL_SCORE - scores[best])), best + BEFORE
+    out = [scores[best], core[best], site[best], likely, likely * np.log(cut / (2 * BEFORE))]
+    for start, end in ((0, 8), (8, 16), (16, 32), (32, 64)):
+        out.append(_highest(scores[start:end], 0.0))
+    return out, cut if likely > 0.5 else 0
 
 
 @kernel
-def _topology(chain: NDArray) -> list[float]:
-    size, out = len(chain), [np.log(len(chain))]
-    mature = _signal_peptide(out, chain)
-    insertion, hydropathy = (
-        _windows(chain, _INSERTION, WINDOW),
-        _windows(chain, _HYDROPATHY, WINDOW),
-    )
-    for profile, floor, step in ((insertion, -0.9, 0.2), (hydropathy, 0.6, 0.5)):
-        peaks = _peaks(profile, floor)
-        late = [profile[place] for place in peaks if place >= max(_SIGNAL_END - 5, mature + 5)]
-        for rank in range(4):
-            out.append(profile[peaks[rank]] if rank < len(peaks) else floor)
-            out.append(late[rank] if rank < len(late) else floor)
-        for level in range(1, 5):
-            out.append(np.log1p(len([height for height in late if height > floor + level * step])))
-        for start, end in ((0, 22), (22, 45), (45, 100), (100, size - 45), (size - 45, size - 16)):
-            out.append(max(_summit(profile, start, end)[1], floor))
-        out.append(max(_summit(profile, size - 16, size)[1], floor))
-    # The best helix of the whole chain, and of the chain past any signal peptide.
-    for start in (0, mature + 10):
-        place, height = _summit(insertion, start, size)
-        likely = 1 / (1 + np.exp(-8 * (height + 0.45)))
-        before, after = place - WINDOW // 2, place + WINDOW // 2 + 1
-        for value in (
-            1.0,
-            np.log(place + 5) - 4.5,
-            np.log(size - place + 5) - 4.5,
-            place / size - 0.5,
-            _count(chain, _BASIC, before - 12, before + 2) - 2,
-            _count(chain, _BASIC, after - 2, after + 12) - 2,
-            _count(chain, _ACIDIC, before - 12, before + 2) - 1.5,
-            _count(chain, _ACIDIC, after - 2, after + 12) - 1.5,
-            _sequons(chain, 0, before) - _sequons(chain, after, size),
-            _count(chain, _CLASSES[3], before, after) - 5,
-            _count(chain, _CLASSES[5] + _CLASSES[7], before, after) - 4,
-        ):
+def _hydrophobic(segments: list[float], ends: list[float], chain: NDArray, mature: int) -> None:
+    """Append the height and number of hydrophobic segments, and their height near each end."""
+    for scale in (INSERTION, HYDROPATHY):
+        floor, step = scale[:UNKNOWN].mean(), scale[:UNKNOWN].std() / 4
+        for width in (WINDOW, WINDOW + 4):
+            profile = windows(chain, scale, width)
+            for part in (profile[mature + width // 2 :], profile):
+                heights = part[peaks(part, floor)]
+                for rank in range(_RANKS):
+                    segments.append(heights[rank] if rank < len(heights) else floor)
+            for level in range(1, 5):
+                segments.append(np.log1p((heights > floor + level * step).sum()))
+            segments.append(_highest(profile[_END:-_END], floor))
+            for start, end in ((0, 16), (16, 32), (32, 64), (64, 128)):
+                ends.append(_highest(profile[start:end], floor))
+                ends.append(_highest(profile[::-1][start:end], floor))
+
+
+@kernel
+def _helix(chain: NDArray, mature: int) -> list[float]:
+    """The place, flanks and residues of the best helix, and of the best past any signal peptide.
+
+    Each is relative to the whole chain, and fades to zero where there is no likely helix.
+    """
+    size, half, out = len(chain), WINDOW // 2, [0.0][:0]
+    insertion, hydropathy = windows(chain, INSERTION, WINDOW), windows(chain, HYDROPATHY, WINDOW)
+    for start in (0, min(mature + half, size - 1)):
+        place = start + insertion[start:].argmax()
+        likely = 1 / (1 + np.exp(2 * (SEGMENT_HYDROPATHY - hydropathy[place])))
+        first, last = max(place - half, 0), place + half + 1
+        before, after = chain[max(first - _FLANK, 0) : first], chain[last : last + _FLANK]
+        found = [1.0, place / size - 0.5]
+        for side in (place + 1, size - place):
+            found.append(np.log(2 * side / size))
+        bias = 0.0
+        for sign, charged in ((1, _BASIC), (-1, _ACIDIC)):
+            usual = _FLANK * _total(chain, charged) / size
+            found += [_total(before, charged) - usual, _total(after, charged) - usual]
+            bias += sign * (found[-1] - found[-2])
+            found.append(bias)
+        found.extend(_shares(chain[first:last], UNKNOWN) - _shares(chain, UNKNOWN))
+        for value in found:
             out.append(likely * value)
-    out.append(_sequons(chain, 0, size))
-    # A GPI signal: a small site, a spacer, and a hydrophobic tail with nothing charged after it.
-    tail = _count(chain, _INSERTION, size - 15, size) / 15
-    site = 0.0
-    for i in range(max(size - 32, 0), size - 17):
-        site = max(site, _OMEGA[chain[i]] + _OMEGA_2[chain[i + 2]] + 0.5 * _SMALL[chain[i + 1]])
-    likely = 1 / (1 + np.exp(-6 * (tail + 0.7)))
-    charged = _count(chain, _BASIC + _ACIDIC, size - 8, size)
-    spacer = _count(chain, _SMALL, size - 32, size - 15)
-    for value in (tail, likely, likely * site, likely * charged, likely * spacer):
-        out.append(value)
-    out.append(likely * (mature > 0))
     return out
 
 
 @kernel
 def _lipidation(chain: NDArray) -> list[float]:
-    """Myristoylation and palmitoylation at the start; prenylation at the end."""
-    glycine, caax = chain[1] == _G, chain[-4] == _C
-    size = len(chain)
-    return [
+    """Myristoylation at the start, prenylation at the end, and cysteines to palmitoylate."""
+    glycine, caax, cysteine = chain[1] == _G, chain[-4] == _C, chain == _C
+    twin = cysteine[1:] & cysteine[:-1]
+    out = [
         1.0 * glycine,
-        1.0 * (glycine and (chain[5] in (_S, _T) or _SMALL[chain[5]] > 0)),
-        1.0 * (glycine and _count(chain, _CYSTEINE, 2, 7) > 0),
-        min(_count(chain, _CYSTEINE, 1, 12), 2.0),
+        glycine * (1 - _NOT_AFTER_GLYCINE[chain[2]]) * _SMALL[chain[5]] * (chain[6] != _P),
         1.0 * caax,
-        caax * (_ALIPHATIC[chain[-2]] + 0.5 * _ALIPHATIC[chain[-3]]),
-        1.0 * (_count(chain, _CYSTEINE, size - 5, size) > 1),
-        _count(chain, _CYSTEINE, size - 3, size),
+        caax * (1 - _NOT_AFTER_CYSTEINE[chain[-3]]) * _ALIPHATIC[chain[-2]],
+        1.0 * (twin[-4:].any() or (cysteine[-3] and cysteine[-1])),  # a Rab's two cysteines
+        np.log1p(twin.sum()),
+        _highest(windows(chain, _CYSTEINE, 9), 0.0),
+        _total(chain[-2:], _CYSTEINE),
     ]
+    for width in (4, 8, 16):
+        out += [_total(chain[:width], _CYSTEINE), _total(chain[-width:], _CYSTEINE)]
+    return out
+
+
+@kernel
+def _ends(out: list[float], chain: NDArray) -> None:
+    """Append the classes and hydrophobicity of each end. The starting methionine tells nothing."""
+    for width in (8, 16, 32, 64):
+        for part in (chain[1:width], chain[-width:]):
+            out.extend(_shares(_CLASS[part], len(_CLASSES)))
+    for width in (4, 8, 16):
+        out += [_total(chain[:width], INSERTION), _total(chain[-width:], INSERTION)]
 
 
 @kernel
 def _composition(chain: NDArray) -> list[float]:
-    size, out = len(chain), [np.log(len(chain))]
-    _shares(out, chain, np.eye(UNKNOWN), 0, size)
-    for start, end in ((1, 25), (25, 70), (size - 25, size)):
-        _shares(out, chain, _CLASSES, start, end)
+    sequons = 0  # N-glycosylation sites, N-{P}-[ST]-{P}, which mark the outer side
+    for i in range(len(chain) - 3):
+        if chain[i] == _N and chain[i + 2] in (_S, _T):
+            sequons += chain[i + 1] != _P and chain[i + 3] != _P
+    out = [np.log(len(chain)), np.sqrt(sequons / len(chain))]
+    out.extend(_shares(chain, UNKNOWN))
     # The richest stretch in each class: coiled coils, zinc fingers, disorder, mucins, collagen.
-    for members in _CLASSES:
-        out.append(_summit(_windows(chain, members, 41), 0, size)[1])
+    before = np.zeros(len(chain) + 1, np.int32)
+    for member in range(len(_CLASSES)):
+        for i, code in enumerate(chain):
+            before[i + 1] = before[i] + (_CLASS[code] == member)
+        for width in (17, 33, 65, 129):
+            most, later = before[min(width, len(chain))], before[width:]
+            for i in range(len(later)):
+                most = max(most, later[i] - before[i])
+            out.append(most / width)
     return out
 
 
+@kernel
+def _pairs(chain: NDArray) -> NDArray:
+    """How often each class follows each other one, up to a helical turn away."""
+    classes, count = _CLASS[chain], len(_CLASSES)
+    found = np.zeros((4, count + 1, count + 1))
+    for gap in range(len(found)):
+        for i in range(len(chain) - gap - 1):
+            found[gap, classes[i], classes[i + gap + 1]] += 1
+    return np.sqrt(found[:, :count, :count] / len(chain)).ravel()
+
+
+@kernel
+def _blocks(chain: NDArray) -> tuple[NDArray, ...]:
+    signal, mature = _signal(chain)
+    segments, ends = [0.0][:0], [0.0][:0]
+    _hydrophobic(segments, ends, chain, mature)
+    _ends(ends, chain)
+    return (
+        np.array(segments),
+        np.array(signal),
+        np.array(_helix(chain, mature)),
+        np.array(_lipidation(chain)),
+        np.array(ends),
+        np.array(_composition(chain)),
+        _pairs(chain),
+    )
+
+
+BLOCKS = ("segments", "signal", "helix", "lipidation", "ends", "composition", "pairs")
+
+
 def describe(sequences: Sequence[str]) -> dict[str, NDArray[np.float32]]:
-    """Blocks of descriptors, a row a sequence. A short chain is padded with unknown residues."""
-    chains = [encode(sequence.ljust(8, "X")) for sequence in sequences]
-    blocks = {"topology": _topology, "lipidation": _lipidation, "composition": _composition}
-    return {
-        name: np.array([block(chain) for chain in chains], np.float32)
-        for name, block in blocks.items()
-    }
-
-
-def insertion(sequence: str) -> NDArray[np.float64]:
-    """How readily the window around each residue enters the membrane, in kcal/mol a residue."""
-    return _windows(encode(sequence), _INSERTION, WINDOW)
-
-
-def hydropathy(sequence: str) -> tuple[NDArray[np.float64], list[tuple[int, int]]]:
-    """The Kyte-Doolittle profile, and the first and last residue of each likely segment."""
-    profile = _windows(encode(sequence), _HYDROPATHY, WINDOW)
-    centres = sorted(_peaks(profile, SEGMENT_HYDROPATHY))
-    half = WINDOW // 2
-    return profile, [(max(c - half, 0) + 1, min(c + half + 1, len(sequence))) for c in centres]
+    """Each of the ``BLOCKS``, a row a sequence."""
+    rows = [_blocks(encode(sequence.ljust(_SHORTEST, "X"))) for sequence in sequences]
+    return {name: np.array([row[n] for row in rows], np.float32) for n, name in enumerate(BLOCKS)}

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from protlens.errors import ProtLensError
-from protlens.features import descriptors
+from protlens.features.hydrophobicity import insertion
 from protlens.progress import track
 
 MAX_RESIDUES = 1022  # the longest chain that ESM-2 was trained on
@@ -76,7 +76,7 @@ def _pooling(chains: Sequence[str]) -> NDArray[np.float32]:
     for (mean, n_terminus, hydrophobic, start, end), chain in zip(weights, chains, strict=True):
         residues = slice(1, len(chain) + 1)
         mean[residues] = n_terminus[residues][:_N_TERMINUS] = start[0] = end[residues.stop] = 1
-        hydrophobic[residues] = np.exp(_SHARPNESS * descriptors.insertion(chain))
+        hydrophobic[residues] = np.exp(_SHARPNESS * insertion(chain))
     return weights / weights.sum(2, keepdims=True)
 
 

@@ -15,7 +15,11 @@ from protlens.features.embedding import membership
 from protlens.features.network import graph
 from protlens.study import Study
 
-_KEPT = 48  # strongest links, and neighbours' features, of a node: bounds a dense network's cost
+_KEPT = 32  # strongest links, and neighbours' features, of a node: bounds a dense network's cost
+_WORDS = 2.0  # the weight of an id's name, beside the id's own 1
+_RARITY = 0.25  # the power of rarity that weighs an id
+_HUBS = 0.0625  # the power of degree that a neighbour's domains are divided by
+_AROUND = 0.25  # the weight of neighbours' domains, beside the links' 1
 _BLOCK = 4096  # nodes whose neighbours' features are summed at once
 
 
@@ -73,8 +77,8 @@ def _named(bags: Sequence[Sequence[str]], names: pd.Series) -> Profiles:
     titles = [re.findall(r"\w\w+", name.lower()) for name in names.reindex(ids).fillna("")]
     words = membership(titles, pd.Index(sorted({word for title in titles for word in title})))
     words = unit_rows(words @ _diagonal(_rarity(members @ words)))
-    rows = sparse.hstack([_diagonal(np.ones(len(ids))), words], format="csr")
-    return Profiles(ids, _diagonal(np.sqrt(_rarity(members))) @ rows)
+    rows = sparse.hstack([_diagonal(np.ones(len(ids))), _WORDS * words], format="csr")
+    return Profiles(ids, _diagonal(_rarity(members) ** _RARITY) @ rows)
 
 
 def domain_names(study: Study) -> pd.Series:
@@ -104,12 +108,12 @@ def node_profiles(study: Study) -> Parts:
     links = _strongest(links @ _diagonal(_rarity(links)))
     residents = membership([[node] for node in placed["node"].tolist()], network.nodes).T.tocsr()
     lists = Evidence(study, placed["accession"]).domains
-    domains = _diagonal(degree**-0.25) @ unit_rows(
+    domains = _diagonal(degree**-_HUBS) @ unit_rows(
         residents @ Profiles.of(domain_profiles(study)).sum(lists)
     )
     blocks = range(0, len(network.nodes), _BLOCK)
     around = sparse.vstack(
         [_strongest(network.adjacency[b : b + _BLOCK] @ domains) for b in blocks]
     )
-    rows = sparse.hstack([unit_rows(links), 0.8 * unit_rows(around.sqrt())], format="csr")
+    rows = sparse.hstack([unit_rows(links), _AROUND * unit_rows(around)], format="csr")
     return Profiles(network.nodes, rows).parts() | {"degree": degree.astype(np.float32)}

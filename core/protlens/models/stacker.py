@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 from protlens import arrays
 from protlens.arrays import Floats, Labels
 
-_SHARED_PENALTY = 3.0
-_OWN_PENALTY = 100.0  # on a label's departure from the shared weights
-_BIAS_PENALTY = 0.02
-_LIFT_PENALTY = 0.1
+_SHARED_PENALTY = 2.0
+_OWN_PENALTY = 128.0  # on a label's departure from the shared weights
+_BIAS_PENALTY = 1.0
+_LIFT_PENALTY = 0.125
 _ITERATIONS = 60
 _CERTAIN = 20.0  # log-odds
-_LABELSETS = 32  # the commonest ones, whose frequency is modelled one by one
+_LABELSETS = 64  # the commonest ones, whose frequency is modelled one by one
 _CUTS = (0.5, 0.475, 0.525, 0.45, 0.55, 0.425, 0.6, 0.4, 0.35, 0.3)  # a tie goes to the first
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from protlens.evidence import Evidence
-from protlens.features.descriptors import hydropathy
+from protlens.features.hydrophobicity import hydropathy
 from protlens.features.profiles import domain_names
 from protlens.methods import Method
 from protlens.methods.fusion import Fusion, experts

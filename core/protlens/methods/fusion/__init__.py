@@ -48,7 +48,7 @@ class Fusion:
         best = heard.best(mixes)
         probability = np.zeros((len(evidence), len(model["prior"])), np.float32)
         predicted = np.zeros(probability.shape, bool)
-        contributions = np.zeros((len(heard.inputs), *probability.shape), np.float32)
+        contributions = np.zeros((len(heard.sources), *probability.shape), np.float32)
         for number in np.unique(best):
             stacker = Stacker(*(model[f"stacker/{number}/{f.name}"] for f in fields(Stacker)))
             mix, rows = mixes[number], np.flatnonzero(best == number)
@@ -56,7 +56,7 @@ class Fusion:
             contributions[:, rows] = heard.contributions(stacker, mix, rows)
         names = np.array([mix_name(mix) for mix in mixes])[best]
         return Calls(
-            probability, predicted, names, dict(zip(heard.inputs, contributions, strict=True))
+            probability, predicted, names, dict(zip(heard.sources, contributions, strict=True))
         )
 
     def usable(self, study: Study, evidence: Evidence) -> dict[str, NDArray[np.bool_]]:

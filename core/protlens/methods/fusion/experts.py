@@ -21,9 +21,9 @@ from protlens.models import ridge
 from protlens.study import Study
 
 _TABLES = {"sequence": "sequences", "domains": "domains", "network": "nodes", "vectors": "vectors"}
-_PENALTIES = {"sequence": 0.25, "vectors": 0.25, "domains": 1.0, "terms": 1.0, "network": 1.5}
-_PENALTIES |= {ESM: 0.25, JOINT: 0.15}
-_SHARES = {"domains": 0.15, "network": 0.08}  # of the joint kernel, beside the sequence's 1
+_PENALTIES = {"sequence": 0.25, "domains": 2.0, "network": 4.0, ESM: 0.25, JOINT: 0.5}
+_PENALTIES |= {"vectors": _PENALTIES["sequence"], "terms": _PENALTIES["domains"]}
+_SHARES = {"domains": 0.125, "network": 0.25}  # of the joint kernel, beside the sequence's 1
 
 
 @dataclass(frozen=True)
@@ -103,8 +103,11 @@ def familiarity(features: Values, seen: NDArray[np.bool_]) -> Floats:
 
 @artifact
 def fusion_expert(study: Study, kind: str, esm: str, folds: str, seed: int) -> Parts:
-    """Every benchmark protein's scores under every fit of the nest, and the final weights."""
-    training = Nest(folding.assign(study, folds, seed)).training
+    return fit(study, kind, esm, Nest(folding.assign(study, folds, seed)).training)
+
+
+def fit(study: Study, kind: str, esm: str, training: NDArray[np.bool_]) -> Parts:
+    """Every benchmark protein's scores under each row of ``training``, and the final weights."""
     proteins = designs(study, [kind], Evidence(study, study.benchmark), esm)[kind]
     features, penalty = proteins.features, _PENALTIES[kind]
     if sparse.issparse(features):

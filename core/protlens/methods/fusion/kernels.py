@@ -16,8 +16,32 @@ LANDMARKS = 2048
 EXACT = 3000  # up to this many proteins, all are landmarks
 # For each kernel, the mean squared distance that each block of features puts between two proteins.
 _SPREAD = {
-    "sequence": {"topology": 0.55, "lipidation": 0.1, "composition": 0.35},
-    ESM: {"topology": 0.3, "lipidation": 0.05, ESM: 0.5},
+    "sequence": {
+        "segments": 1 / 4,
+        "signal": 1 / 16,
+        "helix": 1 / 4,
+        "lipidation": 1 / 16,
+        "ends": 1 / 4,
+        "composition": 1 / 16,
+        "pairs": 1 / 16,
+    },
+    ESM: dict.fromkeys(
+        [
+            "segments",
+            "signal",
+            "helix",
+            "lipidation",
+            "ends",
+            "composition",
+            "pairs",
+            "mean",
+            "n_terminus",
+            "hydrophobic",
+            "start_token",
+            "end_token",
+        ],
+        1 / 16,
+    ),
     "vectors": {"vectors": 0.7},
 }
 
@@ -39,9 +63,10 @@ def _blocks(
     sequences = [evidence.sequences[row] for row in rows]
     blocks = describe(sequences)
     if kind == ESM:
+        from protlens.features.esm import POOLS
         from protlens.features.esm_cache import vectors
 
-        blocks[ESM] = vectors(study, sequences, esm)
+        blocks |= zip(POOLS, np.hsplit(vectors(study, sequences, esm), len(POOLS)), strict=True)
     return rows, {name: blocks[name] for name in _SPREAD[kind]}
 
 

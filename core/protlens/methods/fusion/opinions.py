@@ -11,11 +11,18 @@ from protlens.homology.neighbours import Neighbours
 from protlens.models.stacker import Stacker
 
 Mix = tuple[str, ...]
+Rows = NDArray[np.intp] | NDArray[np.bool_] | slice
 BORROWED = "borrowed"  # a close homologue's domains and place in the network
 HOMOLOGUES = "homologues"  # the labels of those that have any
 JOINT = "joint"  # the expert that sees sequence, domains and network at once
 ESM = "esm"  # the expert that reads a sequence through the language model
 LENT = ("domains", "network")
+_TWICE = "twice"  # no source of its own: it corrects the homologues' vote
+
+_STRETCH = 8.0  # of an expert's scores near zero, where rare labels lie
+# Powers of a homologue's identity and coverage: in its weight, and for the nearest in the vote's.
+_WEIGHT = {"identity": 8.0, "coverage": 2.0}
+_TRUST = {"identity": 0.0625, "coverage": 1.0}
 
 
 def mixes(kinds: list[str]) -> list[Mix]:
@@ -36,26 +43,29 @@ class Opinions:
     inputs: dict[str, Floats]  # labels × proteins × inputs
     present: dict[str, NDArray[np.bool_]]
 
-    def sources(self, mix: Mix) -> list[str]:
-        needs = {HOMOLOGUES: {"sequence"}, ESM: {"sequence"}}
+    @property
+    def sources(self) -> list[str]:
+        return [name for name in self.inputs if name != _TWICE]
+
+    def _used(self, mix: Mix) -> list[str]:
+        needs = {HOMOLOGUES: {"sequence"}, ESM: {"sequence"}, _TWICE: {BORROWED}}
         needs[JOINT] = {"sequence", *LENT} & set(self.inputs)
         return [source for source in self.inputs if needs.get(source, {source}) <= set(mix)]
 
-    def features(self, mix: Mix, rows: NDArray[np.intp] | slice = slice(None)) -> Floats:
+    def features(self, mix: Mix, rows: Rows = slice(None)) -> Floats:
         none = next(iter(self.inputs.values()))[:, rows, :0]
-        return np.concatenate([none, *(self.inputs[s][:, rows] for s in self.sources(mix))], axis=2)
+        return np.concatenate([none, *(self.inputs[s][:, rows] for s in self._used(mix))], axis=2)
 
     def contributions(self, model: Stacker, mix: Mix, rows: NDArray[np.intp]) -> Floats:
         """Sources × proteins × labels: what each adds to the log-odds, and 0 if it is unused."""
-        used = self.sources(mix)
-        owner = [source for source in used for _ in range(self.inputs[source].shape[2])]
-        if BORROWED in mix:
-            owner[-2] = HOMOLOGUES  # ``twice``, which corrects their vote
-        belongs = np.array([[o == source for source in self.inputs] for o in owner], np.float32)
+        used, sources = self._used(mix), self.sources
+        names = [name for name in used for _ in range(self.inputs[name].shape[2])]
+        owner = [HOMOLOGUES if name == _TWICE else name for name in names]
+        belongs = np.array([[o == source for source in sources] for o in owner], np.float32)
         shares = model.contributions(self.features(mix, rows))
-        added = (shares @ belongs.reshape(len(owner), len(self.inputs))).T
+        added = (shares @ belongs.reshape(len(owner), len(sources))).T
         if HOMOLOGUES in used:
-            added[list(self.inputs).index(HOMOLOGUES)] *= self.present[HOMOLOGUES][rows, None]
+            added[sources.index(HOMOLOGUES)] *= self.present[HOMOLOGUES][rows, None]
         return added
 
     def having(self, mix: Mix) -> NDArray[np.bool_]:
@@ -82,6 +92,10 @@ def _lead(scores: Floats) -> Floats:
     return scores - np.where(scores == first, second, first)
 
 
+def _closeness(hits: Neighbours, identity: float, coverage: float) -> Floats:
+    return hits.identity**identity * hits.coverage**coverage
+
+
 def gather(
     prior: Floats,
     experts: dict[str, tuple[Floats, Floats, Floats]],
@@ -100,21 +114,20 @@ def gather(
         scores = scores.astype(np.float32)
         has = present[kind] = familiarity > 0
         lead = _lead(scores + prior) * has[:, None]
-        inputs[kind] = _stacked(scores, np.arcsinh(10 * scores), lead, has, familiarity, amount)
+        stretched = np.arcsinh(_STRETCH * scores)
+        inputs[kind] = _stacked(scores, stretched, lead, has, familiarity, amount)
     if "sequence" in experts:
-        closeness = labelled.identity**2 * labelled.coverage
-        weight = closeness**2
-        total = weight.sum(1, keepdims=True)
-        vote = np.einsum("ph,phl->pl", weight, their_labels[labelled.target]) - total * prior
-        nearest = np.sqrt(closeness.max(1))
+        weight, trust = _closeness(labelled, **_WEIGHT), _closeness(labelled, **_TRUST).max(1)
+        weight /= weight.sum(1, keepdims=True) + np.finfo(np.float32).tiny
+        vote = np.einsum("ph,phl->pl", weight, their_labels[labelled.target]) - prior
         # One input, so that a closer homologue can only count for more. A non-redundant study has
         # none above 40% to learn from, yet its users bring orthologues.
-        vote *= np.sqrt(nearest)[:, None] / (total + 1e-5)
-        inputs[HOMOLOGUES], present[HOMOLOGUES] = _stacked(vote, nearest), nearest > 0
+        vote *= trust[:, None]
+        inputs[HOMOLOGUES], present[HOMOLOGUES] = _stacked(vote, trust), trust > 0
         if lent:
             has = present[BORROWED] = donor_identity > 0
+            inputs[BORROWED] = _stacked(*(s * has[:, None] for s in lent), donor_identity)
             # A training donor's labels are in its scores too. This lets the stacker count them
             # once, without weakening the vote of an orthologue, whose labels may be in no score.
-            twice = vote * (has * (1 - donor_identity))[:, None]
-            inputs[BORROWED] = _stacked(*(s * has[:, None] for s in lent), twice, donor_identity)
+            inputs[_TWICE] = _stacked(vote * (has * (1 - donor_identity))[:, None])
     return Opinions(inputs, present)

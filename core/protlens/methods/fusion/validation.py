@@ -14,23 +14,46 @@ from protlens.evaluation.nesting import FINAL, Nest
 from protlens.homology.families import homologues
 from protlens.homology.neighbours import Neighbours
 from protlens.methods.fusion import experts, opinions
-from protlens.methods.fusion.opinions import LENT, Mix, Opinions
+from protlens.methods.fusion.opinions import LENT, Mix, Opinions, Rows
 from protlens.models import stacker
 from protlens.progress import step, track
 from protlens.study import Study
 from protlens.threads import spread
 
 MIN_PROTEINS = 2 * folding.COUNT
-_OTHERS = 0.1  # the weight of proteins that lack some of a mix, which steady a rare one
+_OTHERS = 0.25  # the weight of proteins that lack some of a mix, which steady a rare one
 
 
 def expert(study: Study, kind: str, esm: str, folds: str = "random", seed: int = 0) -> Parts:
     return experts.fusion_expert(study, kind, experts.model_of(kind, esm), folds, seed)
 
 
-def _fit(heard: Opinions, truth: NDArray[np.bool_], mix: Mix) -> stacker.Stacker:
+def opinions_of(
+    fitted: dict[str, Parts],
+    neighbours: Neighbours,
+    truth: NDArray[np.bool_],
+    training: NDArray[np.bool_],
+    fits: NDArray[np.int64],
+    rows: NDArray[np.int64],
+) -> Opinions:
+    """What is heard of each row under its fit. Homologues outside that fit are hidden."""
+    priors = training @ truth.astype(np.float32) / training.sum(1, keepdims=True).clip(1)
+    near = neighbours.take(rows)
+    near = near.only(training[fits[:, None], near.target])
+    donor, identity = near.donor()
+    said = {
+        kind: (e["scores"][fits, rows], e["familiarity"][fits, rows], e["amount"][rows])
+        for kind, e in fitted.items()
+    }
+    lent = [fitted[kind]["scores"][fits, donor] for kind in LENT if kind in fitted]
+    return opinions.gather(priors.astype(np.float32)[fits], said, near, truth, lent, identity)
+
+
+def calibrated(
+    heard: Opinions, truth: NDArray[np.bool_], mix: Mix, rows: Rows = slice(None)
+) -> stacker.Stacker:
     weight = np.where(heard.having(mix), 1, _OTHERS).astype(np.float32)
-    return stacker.fit(heard.features(mix), truth, weight)
+    return stacker.fit(heard.features(mix, rows), truth[rows], weight[rows])
 
 
 def _checked_kinds(study: Study, esm: str) -> list[str]:
@@ -65,25 +88,12 @@ def fusion_validation(study: Study, esm: str, folds: str, seed: int) -> Parts:
             kind: expert(study, kind, esm, folds, seed)
             for kind in track(experts.names(study, esm), "Learning from each kind of evidence")
         }
-    counts = nest.training.sum(1, keepdims=True).clip(1)
-    priors = (nest.training @ truth.astype(np.float32) / counts).astype(np.float32)
-
-    def hear(fits: NDArray[np.int64], rows: NDArray[np.int64]) -> Opinions:
-        near = neighbours.take(rows)
-        near = near.only(nest.training[fits[:, None], near.target])
-        donor, identity = near.donor()
-        said = {
-            kind: (e["scores"][fits, rows], e["familiarity"][fits, rows], e["amount"][rows])
-            for kind, e in fitted.items()
-        }
-        lent = [fitted[kind]["scores"][fits, donor] for kind in LENT if kind in fitted]
-        return opinions.gather(priors[fits], said, near, truth, lent, identity)
-
+    hear = partial(opinions_of, fitted, neighbours, truth, nest.training)
     outer, mixes = hear(*nest.outer()), opinions.mixes(kinds)
     best = outer.best(mixes)
     probability = np.zeros((len(mixes), *truth.shape), np.float32)
     predicted = np.zeros(probability.shape, bool)
-    contributions = np.zeros((len(outer.inputs), *truth.shape), np.float16)
+    contributions = np.zeros((len(outer.sources), *truth.shape), np.float16)
 
     def validate(fold: int) -> None:
         fits, rows = nest.inner(fold)
@@ -94,7 +104,7 @@ def fusion_validation(study: Study, esm: str, folds: str, seed: int) -> Parts:
             )
         inner, held = hear(fits, rows), np.flatnonzero(nest.fold == fold)
         for number, mix in enumerate(mixes):
-            model = _fit(inner, truth[rows], mix)
+            model = calibrated(inner, truth[rows], mix)
             answers = model.predict(outer.features(mix, held))
             probability[number, held], predicted[number, held] = answers
             own = held[best[held] == number]
@@ -102,26 +112,30 @@ def fusion_validation(study: Study, esm: str, folds: str, seed: int) -> Parts:
 
     with step("Calibrating", 0.85, 1), threadpool_limits(1):
         spread(validate, np.unique(nest.fold), "Calibrating")
-        final = spread(partial(_fit, outer, truth), mixes)
+        stackers = spread(partial(calibrated, outer, truth), mixes)
     return {
         "mixes": mixes,
-        "sources": list(outer.inputs),
+        "sources": outer.sources,
         "has": np.array([outer.having(mix) for mix in mixes]),
         "best": best,
         "probability": probability,
         "predicted": predicted,
         "contributions": contributions,
-    } | {f"stacker/{n}/{k}": v for n, model in enumerate(final) for k, v in asdict(model).items()}
+    } | {f"stacker/{n}/{k}": v for n, one in enumerate(stackers) for k, v in asdict(one).items()}
 
 
 @artifact
 def fusion_model(study: Study, esm: str) -> Parts:
     """The little of the experts and the validation that predicting needs."""
     validation = fusion_validation(study, esm, "random", 0)
-    parts = {name: part for name, part in validation.items() if name.startswith("stacker/")}
-    parts |= {"kinds": experts.kinds(study), "prior": study.truth.mean(0, dtype=np.float32)}
-    parts["experts"] = experts.names(study, esm)
-    for kind in parts["experts"]:
-        fitted = expert(study, kind, esm)
-        parts |= {f"{kind}/weights": fitted["weights"][FINAL], f"{kind}/seen": fitted["seen"]}
+    stackers = {name: part for name, part in validation.items() if name.startswith("stacker/")}
+    fitted = {kind: expert(study, kind, esm) for kind in experts.names(study, esm)}
+    return stackers | final_experts(study, fitted)
+
+
+def final_experts(study: Study, fitted: dict[str, Parts]) -> Parts:
+    parts = {"kinds": experts.kinds(study), "prior": study.truth.mean(0, dtype=np.float32)}
+    parts["experts"] = list(fitted)
+    for kind, one in fitted.items():
+        parts |= {f"{kind}/weights": one["weights"][FINAL], f"{kind}/seen": one["seen"]}
     return parts
