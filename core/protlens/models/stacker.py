@@ -15,7 +15,6 @@ _LIFT_PENALTY = 0.125
 _ITERATIONS = 60
 _CERTAIN = 20.0  # log-odds
 _LABELSETS = 64  # the commonest ones, whose frequency is modelled one by one
-_CUTS = (0.5, 0.475, 0.525, 0.45, 0.55, 0.425, 0.6, 0.4, 0.35, 0.3)  # a tie goes to the first
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,7 @@ class Stacker:
     bias: Floats
     labelsets: Floats
     lift: Floats  # how much commoner each labelset is than independence implies; any other, 1
-    cut: Floats  # NaN where nearly all proteins have a listed labelset: the likeliest is the call
+    closed: Labels  # nearly all proteins have one of a few labelsets, so the likeliest is the call
     never_empty: Labels
 
     def contributions(self, features: Floats) -> Floats:
@@ -41,11 +40,35 @@ class Stacker:
     def predict(self, features: Floats) -> tuple[Floats, Labels]:
         """Each label's probability, and the labels called."""
         logit = self.contributions(features).sum(2) + self.bias[:, None]
-        marginal, listed, _ = _posterior(logit, self.labelsets, self.lift)
+        marginal, listed, log_total = _posterior(logit, self.labelsets, self.lift)
         probability = marginal.T.clip(0, 1)
-        if np.isnan(self.cut):
+        if self.closed:
             return probability, self.labelsets[listed.argmax(0)] > 0
-        return probability, _above(probability, float(self.cut), bool(self.never_empty))
+        return probability, self._best(probability, logit.T, listed.T, log_total)
+
+    def _best(
+        self, probability: Floats, logit: Floats, listed: Floats, log_total: Floats
+    ) -> Labels:
+        """Of the listed labelsets and each protein's k likeliest labels, the one with the highest
+        expected accuracy plus exact match. The accuracy is taken as a ratio of expectations."""
+        count = probability.shape[1]
+        order = np.argsort(-probability, axis=1, kind="stable")
+        rank, sizes = order.argsort(1), self.labelsets.sum(1)
+
+        def leading(values: Floats) -> Floats:
+            return np.pad(np.take_along_axis(values, order, 1), ((0, 0), (1, 0))).cumsum(1)
+
+        chance = np.exp(leading(logit.clip(-_CERTAIN, _CERTAIN)) - log_total[:, None])
+        # A listed labelset that is also the k likeliest has the least sum of ranks, and its lift.
+        rows, same = np.nonzero(rank @ self.labelsets.T == sizes * (sizes - 1) / 2)
+        chance[rows, sizes[same].astype(int)] = listed[rows, same]
+        exact, size = np.hstack([chance, listed]), np.r_[: count + 1, sizes]
+        right = np.hstack([leading(probability), probability @ self.labelsets.T])
+        accuracy = right / (size + probability.sum(1, keepdims=True) - right + 1e-9)
+        empty = -1 if self.never_empty else 2 * exact
+        best = np.where(size > 0, accuracy + exact, empty).argmax(1)[:, None]
+        chosen = self.labelsets[(best[:, 0] - count - 1).clip(0)] > 0
+        return np.where(best > count, chosen, rank < best)
 
 
 def fit(features: Floats, labels: Labels, weight: Floats) -> Stacker:
@@ -56,19 +79,9 @@ def fit(features: Floats, labels: Labels, weight: Floats) -> Stacker:
     common = np.argsort(-frequency, kind="stable")[:_LABELSETS]
     labelsets = distinct[common].astype(np.float32)
     model = _maximise(features, labels, weight, labelsets, frequency[common] * weight.sum())
-    if frequency[common].sum() > 0.99 and len(frequency) <= 4 * labels.shape[1]:
-        return model
-
-    probability, _ = model.predict(features)
-    never_empty = bool(share @ labels.any(1) > 0.95)
-
-    def merit(cut: float) -> float:
-        """Accuracy plus exact match."""
-        predicted = _above(probability, cut, never_empty)
-        both, either = (predicted & labels).sum(1), (predicted | labels).sum(1)
-        return float(share @ ((both + 1e-9) / (either + 1e-9) + (both == either)))
-
-    return replace(model, cut=np.array(max(_CUTS, key=merit)), never_empty=np.array(never_empty))
+    closed = frequency[common].sum() > 0.99 and len(frequency) <= 4 * labels.shape[1]
+    never_empty = share @ labels.any(1) > 0.95
+    return replace(model, closed=np.array(closed), never_empty=np.array(never_empty))
 
 
 def _maximise(
@@ -110,12 +123,12 @@ def _maximise(
     options = {"maxiter": _ITERATIONS, "maxcor": 20, "ftol": 1e-5}
     found = minimize(loss, np.zeros(len(unit)), jac=True, method="L-BFGS-B", options=options)
     weights, bias, log_lift = unpacked(found.x)
-    closed = np.array(np.nan), np.array(False)
+    undecided = np.array(False), np.array(False)
     # What describes the protein, and not a label, is not extrapolated past the training proteins.
     descriptive = (features == features[0]).all((0, 1))
     seen = np.array([features[0].min(0), features[0].max(0)])
     limits = np.where(descriptive, seen, np.array([[-np.inf], [np.inf]], np.float32))
-    return Stacker(centre, limits, weights / scale, bias, labelsets, np.exp(log_lift), *closed)
+    return Stacker(centre, limits, weights / scale, bias, labelsets, np.exp(log_lift), *undecided)
 
 
 def _posterior(logit: Floats, labelsets: Floats, lift: Floats) -> tuple[Floats, Floats, Floats]:
@@ -131,10 +144,3 @@ def _posterior(logit: Floats, labelsets: Floats, lift: Floats) -> tuple[Floats, 
     total = listed.sum(0) + other
     listed /= total
     return labelsets.T @ listed + in_other / total, listed, independent + np.log(total)
-
-
-def _above(probability: Floats, cut: float, never_empty: bool) -> Labels:
-    predicted = probability > cut
-    if never_empty:
-        predicted[np.arange(len(probability)), probability.argmax(1)] = True
-    return predicted
