@@ -1,4 +1,4 @@
-"""The proteins that fusion's design is chosen on, none of them in impt or mouse-function."""
+"""The proteins that fusion's design is chosen on, none of them scored in a built-in study."""
 
 import sys
 
@@ -67,6 +67,11 @@ def function_study() -> Study:
             dropped.add(max(pair))
     kept = whole.benchmark.delete([*dropped]).difference(catalog.open_study("impt").benchmark)
     return changed(whole, benchmark=split_benchmark(kept.tolist()))
+
+
+def tuned_on() -> pd.Index:
+    """The human development proteins. The bundled human-membrane labels mark them as not scored."""
+    return membrane_study().benchmark.union(function_study().benchmark)
 
 
 def orthologues(study: Study) -> tuple[Evidence, np.ndarray]:

@@ -15,15 +15,16 @@ import pandas as pd
 
 from benchmarks.development import (
     changed,
-    function_study,
     human_functions,
     log_loss,
     membrane_study,
     reference,
+    tuned_on,
 )
 from benchmarks.timing import Table, empty_home, isolated
 from protlens import bundled, catalog
 from protlens.evaluation import metrics, mixes, runs
+from protlens.evaluation.scored import scored
 from protlens.evidence import Evidence
 from protlens.formats.queries import Record
 from protlens.labels import evidence_codes, funcat
@@ -79,20 +80,11 @@ def development() -> None:
         table.row(folds, method, *(f"{value:.4f}" for value in np.mean(rows, 0)))
 
 
-def _outside_development(accessions: pd.Index | pd.Series) -> np.ndarray:
-    return ~accessions.isin(membrane_study().benchmark.union(function_study().benchmark))
-
-
 def human() -> None:
-    """human-membrane shares proteins with the development sets, so it is also scored without."""
     study = catalog.open_study("human-membrane")
-    table = Table("human-membrane, seed 0", "Scored", "Method", "Proteins", *HEADERS)
-    outside = _outside_development(study.benchmark)
-    for name, rows in {"all": np.ones_like(outside), "outside development": outside}.items():
-        for method in ("prior", "fusion"):
-            calls = runs.calls(study, method)
-            scores = score(study.truth[rows], calls.probability[rows], calls.predicted[rows])
-            table.row(name, method, rows.sum(), *scores)
+    table = Table(f"{scored(study).sum():,} of human-membrane, seed 0", "Folds", "Method", *HEADERS)
+    for folds, method in product(("random", "family"), ("prior", "fusion")):
+        table.row(folds, method, *runs.overall(study, method, folds)["value"][SHOWN])
 
 
 def evidence() -> None:
@@ -109,6 +101,7 @@ def borrowed() -> None:
     table = Table("Sequence + borrowed", "Seed", "Proteins", "ECE", "If perfectly calibrated")
     for seed in SEEDS:
         has, calls = Fusion().by_mix(study, "random", seed)["sequence + borrowed"]
+        calls = calls.take(has)
         stated, shape = calls.probability, calls.probability.shape
         drawn = [
             score(random.random(shape) < stated, stated, calls.predicted)[3] for _ in range(50)
@@ -156,7 +149,7 @@ def species() -> None:
     study = catalog.open_study("mouse-function")
     labels = human_functions()
     proteins = bundled.read("human_proteins").merge(labels[["accession"]].drop_duplicates())
-    proteins = proteins[_outside_development(proteins["accession"])].sample(2000, random_state=0)
+    proteins = proteins[~proteins["accession"].isin(tuned_on())].sample(2000, random_state=0)
     truth = changed(study, labels=labels).label_matrix(proteins["accession"].tolist())
     table = Table("Another species", "Input", "Proteins", *HEADERS)
     records = [Record("", sequence) for sequence in proteins["sequence"]]
@@ -171,7 +164,8 @@ def full_domains() -> None:
     domains = study.table("domains")
     trained_on = set(domains.merge(split.query("split == 'train'"))["domain"])
     lists = lists[[not trained_on.isdisjoint(entries.split(";")) for entries in lists]]
-    held = split.query("split == 'test'").merge(domains[domains["domain"].isin(trained_on)])
+    held = split[scored(study)].query("split == 'test'")
+    held = held.merge(domains[domains["domain"].isin(trained_on)])
     held = held["accession"][held["accession"].isin(lists.index)].drop_duplicates()
     trained = changed(study, benchmark=split.query("split == 'train'"), sequences=pd.DataFrame())
     table = Table("Fuller domain lists", "Domains", "Proteins", *HEADERS)
@@ -185,7 +179,9 @@ def full_domains() -> None:
 
 def sampled_accuracy(name: str, exact: bool) -> str:
     study = catalog.open_study(name)
-    sample = study.benchmark.to_series().sample(frac=1, random_state=0)[: kernels.EXACT]
+    sample = (
+        study.benchmark[scored(study)].to_series().sample(frac=1, random_state=0)[: kernels.EXACT]
+    )
     study = changed(study, benchmark=split_benchmark(sample.tolist()))
     # As few landmarks for each protein as the whole of human-membrane has.
     small = {"EXACT": len(sample) * exact, "LANDMARKS": len(sample) // 7}

@@ -4,6 +4,7 @@ import streamlit as st
 
 from pages import ui
 from protlens import summary
+from protlens.evaluation.scored import left_out, scored
 from protlens.figures import dataset as figures
 from protlens.store import reports
 
@@ -17,8 +18,8 @@ used = int((counts["proteins"] > 0).sum())
 with st.grid(6, min_column_width=140):
     st.metric("Proteins", f"{len(proteins):,}", border=True)
     st.metric("Labelled", f"{proteins['labels'].notna().sum():,}", border=True)
-    scored = "The proteins that models are trained and cross-validated on."
-    st.metric("Scored", f"{len(study.benchmark):,}", help=scored, border=True)
+    meaning = f"The proteins that models are trained and cross-validated on. {left_out(study)}"
+    st.metric("Scored", f"{scored(study).sum():,}", help=meaning, border=True)
     st.metric("Labels", used if used == len(counts) else f"{used} of {len(counts)}", border=True)
     st.metric("With domains", f"{(proteins['domains'] > 0).mean():.0%}", border=True)
     st.metric("In the network", f"{(proteins['partners'] > 0).mean():.0%}", border=True)

@@ -9,6 +9,7 @@ from pages.ui import display, scores
 from protlens import standings
 from protlens.evaluation import mixes, runs
 from protlens.evaluation.metrics import SPECIFIC
+from protlens.evaluation.scored import left_out, scored
 from protlens.figures import palette
 from protlens.figures import scores as figures
 from protlens.store import reports
@@ -25,6 +26,7 @@ named = asdict(run)
 metrics = ui.need(runs.run, study, title="Cross-validating", **named)["metrics"]
 overall = metrics[metrics["label"].isna()].set_index("metric")
 scores.cards(overall)
+st.caption(f"Over {scored(study).sum():,} proteins. {left_out(study)}")
 if "accuracy_specific" in overall.index:
     rest = (f"{scores.title(m).lower()} {overall['value'][f'{m}_specific']:.3f}" for m in SPECIFIC)
     st.caption(f"Without the labels that most proteins have: {', '.join(rest)}.")

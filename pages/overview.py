@@ -5,6 +5,7 @@ import streamlit as st
 from pages import ui
 from pages.ui import navigation, scores
 from protlens import hosting, standings
+from protlens.evaluation.scored import scored
 from protlens.settings import BUNDLED
 from protlens.store import reports, studies
 
@@ -27,8 +28,8 @@ def performance(name: str) -> None:
             scores.headline(stored, reports.Run(folds="family"), metric, "Unseen families")
             scores.headline(stored, reports.Run("prior"), metric, "Guessing")
         st.caption(
-            f"{scores.PLAINLY[metric]}, over {len(study.benchmark):,} proteins that were each held "
-            "out of training."
+            f"{scores.PLAINLY[metric]}, over {scored(study).sum():,} proteins that were each "
+            "held out of training."
         )
     if job := hosting.under_way(name):
         ui.watch(job, lambda: len(reports.scores(name)) != len(stored), compact=True)

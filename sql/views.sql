@@ -53,7 +53,7 @@ COMMENT ON COLUMN proteins.gene IS 'Its gene name.';
 COMMENT ON COLUMN proteins.name IS 'Its full name, where known.';
 COMMENT ON COLUMN proteins.length IS 'In residues.';
 COMMENT ON COLUMN proteins.node IS 'Its name in ppi_edges.';
-COMMENT ON COLUMN proteins.split IS 'train or test in the fixed split; NULL if it is not scored.';
+COMMENT ON COLUMN proteins.split IS 'train or test in the fixed split; NULL if no model is trained on it.';
 COMMENT ON COLUMN proteins.sequence IS 'Its amino acids.';
 
 CREATE OR REPLACE VIEW label_schemes AS
@@ -195,7 +195,8 @@ CREATE OR REPLACE VIEW fold_predictions AS
 SELECT runs.* EXCLUDE (created), r.* EXCLUDE (artifact), l.label IS NOT NULL AS annotated
 FROM runs
 JOIN result.predictions r ON r.artifact = runs.run
-LEFT JOIN labels l ON l.study = runs.study AND l.accession = r.accession AND l.label = r.label;
+LEFT JOIN labels l ON l.study = runs.study AND l.accession = r.accession AND l.label = r.label
+WHERE r.fold IS NOT NULL;
 COMMENT ON VIEW fold_predictions IS 'Each run''s out-of-fold answers: a row a scored protein and label.';
 COMMENT ON COLUMN fold_predictions.study IS 'The study''s name.';
 COMMENT ON COLUMN fold_predictions.run IS 'The run''s number.';
@@ -226,7 +227,7 @@ COMMENT ON COLUMN predictions.label IS 'The label.';
 COMMENT ON COLUMN predictions.probability IS 'That the protein has the label, from 0 to 1.';
 COMMENT ON COLUMN predictions.predicted IS 'Whether the method gives the label.';
 COMMENT ON COLUMN predictions.annotated IS 'Whether the study gives the label.';
-COMMENT ON COLUMN predictions.out_of_fold IS 'True for a scored protein, whose row is from a model that never saw it.';
+COMMENT ON COLUMN predictions.out_of_fold IS 'True for a training protein, whose row is from a model that never saw it.';
 COMMENT ON COLUMN predictions.confidence IS 'Of the protein''s call: high, medium, low or unmeasured.';
 COMMENT ON COLUMN predictions.reliability IS 'The mean accuracy of such calls in cross-validation.';
 COMMENT ON COLUMN predictions.evidence IS 'The kinds of evidence that the call used.';

@@ -32,8 +32,10 @@ REVISIONS: dict[str, int] = {
     "fusion_validation": 3,
     "ifs_curve": 2,
     "node_profiles": 2,
+    "run": 2,
     "sequences": 2,
     "term_profiles": 2,
+    "track_record": 2,
 }
 
 _may_compute: ContextVar[bool] = ContextVar("may_compute", default=True)

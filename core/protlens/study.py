@@ -17,7 +17,7 @@ TABLES: dict[str, tuple[str, ...]] = {
     "sequences": ("accession", "sequence"),  # upper case, letters only
     "scheme": ("label", "code"),  # every label, with or without examples
     "labels": ("accession", "label"),
-    "benchmark": ("accession", "split"),  # trained on and scored; split is 'train' or 'test'
+    "benchmark": ("accession", "split"),  # cross-validated; split is 'train' or 'test'
     "domains": ("accession", "domain"),  # each pair once
     "terms": ("accession", "kind", "term"),  # kind is 'go' or 'pathway'
     "nodes": ("accession", "node"),  # a protein's one place in the network; proteins may share it
@@ -135,7 +135,7 @@ class Study:
 
     @cached_property
     def benchmark(self) -> pd.Index:
-        """The accessions that models train on and are scored on: the rows of ``truth``."""
+        """The accessions that models are trained and cross-validated on: the rows of ``truth``."""
         return pd.Index(self.table("benchmark")["accession"])
 
     @cached_property

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from protlens.evaluation.scored import scored
 from protlens.identifiers import Resolver
 from protlens.store import reports
 from protlens.study import Study
@@ -12,7 +13,7 @@ def label_counts(study: Study) -> pd.DataFrame:
     """``label, code, proteins, scored`` for the whole scheme, the commonest label first."""
     scheme = study.table("scheme")
     counts = study.table("labels")["label"].value_counts().reindex(scheme["label"], fill_value=0)
-    table = scheme.assign(proteins=counts.to_numpy(), scored=study.truth.sum(axis=0))
+    table = scheme.assign(proteins=counts.to_numpy(), scored=study.truth[scored(study)].sum(axis=0))
     return table.sort_values("proteins", ascending=False, kind="stable", ignore_index=True)
 
 
@@ -80,7 +81,7 @@ def search_domains(study: Study, text: str) -> pd.DataFrame:
 def showcase(study: Study, count: int = 8) -> pd.DataFrame:
     """Proteins worth a first look: for each of the commonest labels, its best connected one."""
     rows = reports.proteins(study.name).sort_values(
-        ["scored", "partners", "domains"], ascending=False, kind="stable"
+        ["trained_on", "partners", "domains"], ascending=False, kind="stable"
     )
     ranked = rows[["accession"]].merge(study.table("labels"))
     chosen: list[str] = []

@@ -29,6 +29,7 @@ def command(
     """Score a method by 10-fold cross-validation, with 95% bootstrap intervals."""
     from protlens import catalog, methods
     from protlens.evaluation import mixes, runs
+    from protlens.evaluation.scored import left_out, scored
 
     with console.progress():
         opened = catalog.open_study(study)
@@ -46,17 +47,18 @@ def command(
         elif by:
             record = mixes.track_record(opened, method, folds, seed)
             tables[f"by_{by}"] = record["mixes" if by == "evidence" else "levels"]
+    proteins = int(scored(opened).sum())
     if as_json:
         result = {"study": study, "method": method, "folds": folds, "seed": seed}
-        result |= {"proteins": len(opened.benchmark), **scores["value"]}
+        result |= {"proteins": proteins, **scores["value"]}
         result["intervals"] = scores[["low", "high"]].dropna().T.to_dict("list")
         result |= {name: json.loads(t.to_json(orient="records")) for name, t in tables.items()}
         result["label_source"] = f"{opened.info.label_source} {opened.info.caveats}".strip()
         print(json.dumps(result, indent=2))
         return
-    console.note(
-        f"{study}: {len(opened.benchmark):,} proteins, {method}, {folds} folds, seed {seed}"
-    )
+    console.note(f"{study}: {proteins:,} proteins, {method}, {folds} folds, seed {seed}")
+    if others := left_out(opened):
+        console.note(others)
     console.note(f"Labels: {opened.info.label_source} {opened.info.caveats}")
     table = scores.reset_index()
     if against:

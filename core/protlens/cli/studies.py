@@ -8,6 +8,7 @@ def command() -> None:
     import pandas as pd
 
     from protlens import catalog
+    from protlens.evaluation.scored import scored
     from protlens.store import studies
 
     with console.progress():
@@ -20,7 +21,7 @@ def command() -> None:
                 "study": name,
                 "organism": info.organism,
                 "proteins": len(study.table("proteins")) if study else "",
-                "scored": len(study.benchmark) if study else "downloads on first use",
+                "scored": int(scored(study).sum()) if study else "downloads on first use",
                 "labels": len(study.label_names) if study else "",
                 "label_source": f"{info.label_source} {info.caveats}".strip(),
             }

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from protlens import methods
 from protlens.artifacts import Parts, artifact
 from protlens.evaluation import metrics, runs
+from protlens.evaluation.scored import scored
 from protlens.evidence import Evidence
 from protlens.methods import Calls, mix_name
 from protlens.methods.fusion import Fusion
@@ -50,19 +51,16 @@ def _by_mix(study: Study, method: str, folds: str, seed: int) -> dict[str, tuple
     if isinstance(chosen, Fusion):
         return chosen.by_mix(study, folds, seed)
     calls = held_out(study, method, folds, seed)
-    groups = {name: calls.evidence == name for name in np.unique(np.asarray(calls.evidence))}
-    return {
-        str(name): (has, Calls(calls.probability[has], calls.predicted[has]))
-        for name, has in groups.items()
-    }
+    names = np.unique(np.asarray(calls.evidence))
+    return {str(name): (calls.evidence == name, calls) for name in names}
 
 
 @artifact
 def track_record(study: Study, method: str, folds: str = "random", seed: int = 0) -> Parts:
     """Out-of-fold scores: ``mixes`` by mix of evidence, and ``levels`` by mix and confidence."""
-    mixes, levels = [], []
-    for name, (has, calls) in _by_mix(study, method, folds, seed).items():
-        truth = study.truth[has]
+    mixes, levels, counted = [], [], scored(study)
+    for name, (has, answers) in _by_mix(study, method, folds, seed).items():
+        truth, calls = study.truth[has & counted], answers.take(has & counted)
         if not len(truth):
             continue
         each = pd.DataFrame(metrics.label_scores(truth, calls.probability, calls.predicted))

@@ -5,10 +5,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from protlens import methods
+from protlens.arrays import Labels
 from protlens.artifacts import Parts, artifact
 from protlens.errors import InputError
 from protlens.evaluation import folds as folding
 from protlens.evaluation import metrics
+from protlens.evaluation.scored import scored
 from protlens.methods import Calls
 from protlens.progress import step
 from protlens.study import Study
@@ -33,7 +35,10 @@ def long_form(study: Study, accessions: pd.Index, answers: Calls, fold: NDArray)
 
 @artifact
 def run(study: Study, method: str = methods.DEFAULT, folds: str = "random", seed: int = 0) -> Parts:
-    """Pooled out-of-fold ``predictions``, and ``metrics`` overall and for each label."""
+    """Pooled out-of-fold ``predictions``, and ``metrics`` overall and for each label.
+
+    A protein that is not scored has a prediction, but no fold.
+    """
     if len(study.benchmark) < folding.COUNT:
         raise InputError(
             f"'{study.name}' has too few labelled proteins for {folding.COUNT} folds. Import more."
@@ -43,17 +48,19 @@ def run(study: Study, method: str = methods.DEFAULT, folds: str = "random", seed
         fold = folding.assign(study, folds, seed)
     with step(f"Cross-validating {method}", 0.3 if folds == "family" else 0, 0.97):
         answers = chosen.cross_validate(study, folds, seed)
-    resampled = _resampled(study, answers, folds)
+    rows = scored(study)
+    truth, counted = study.truth[rows], answers.take(rows)
+    resampled = _resampled(truth, counted, _units(study, folds)[rows])
     # The bootstrap is kept so that two runs can be compared without repeating it.
     return {
-        "metrics": _scores(study, answers, resampled),
-        "predictions": long_form(study, study.benchmark, answers, fold),
+        "metrics": _scores(study.label_names, truth, counted, resampled),
+        "predictions": long_form(study, study.benchmark, answers, np.where(rows, fold, -1)),
         "resampled": resampled,
     }
 
 
 def calls(study: Study, method: str, folds: str = "random", seed: int = 0) -> Calls:
-    """A run's predictions as matrices."""
+    """A run's predictions as matrices, for every benchmark protein."""
     rows = run(study, method, folds, seed)["predictions"]
     shape = (-1, len(study.label_names))
     return Calls(*(rows[c].to_numpy().reshape(shape) for c in ("probability", "predicted")))
@@ -75,9 +82,10 @@ def curves(
     study: Study, method: str, folds: str = "random", seed: int = 0
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The precision-recall and the calibration curve of each label that has examples."""
-    probability = calls(study, method, folds, seed).probability
+    rows = scored(study)
+    known, probability = study.truth[rows], calls(study, method, folds, seed).probability[rows]
     ranking, calibration = [], []
-    for label, truth, score in zip(study.label_names, study.truth.T, probability.T, strict=True):
+    for label, truth, score in zip(study.label_names, known.T, probability.T, strict=True):
         if not truth.any():
             continue
         positives = np.sort(score[truth])[::-1]
@@ -91,12 +99,16 @@ def curves(
     return pd.concat(ranking, ignore_index=True), pd.concat(calibration, ignore_index=True)
 
 
-def _resampled(study: Study, answers: Calls, folds: str) -> pd.DataFrame:
-    """The scores, then a row for each resample. Under family folds, whole families are drawn."""
+def _units(study: Study, folds: str) -> NDArray:
+    """What the bootstrap draws: under family folds, whole families."""
     from protlens.homology.families import families
 
-    truth = study.truth
-    unit = families(study)["family"] if folds == "family" else np.arange(len(truth))
+    return families(study)["family"] if folds == "family" else np.arange(len(study.benchmark))
+
+
+def _resampled(truth: Labels, answers: Calls, unit: NDArray) -> pd.DataFrame:
+    """The scores, then a row for each resample."""
+    unit = np.unique_inverse(unit).inverse_indices
     rng, units = np.random.default_rng(0), unit.max() + 1
     weights = np.ones((1 + RESAMPLES, len(truth)), np.float32)
     for row in weights[1:]:
@@ -117,9 +129,11 @@ def _intervals(resampled: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"metric": resampled.columns, "value": value, "low": low, "high": high})
 
 
-def _scores(study: Study, answers: Calls, resampled: pd.DataFrame) -> pd.DataFrame:
-    each = metrics.label_scores(study.truth, answers.probability, answers.predicted)
-    labels = pd.DataFrame(each | {"label": study.label_names}).query("support > 0")
+def _scores(
+    names: list[str], truth: Labels, answers: Calls, resampled: pd.DataFrame
+) -> pd.DataFrame:
+    each = metrics.label_scores(truth, answers.probability, answers.predicted)
+    labels = pd.DataFrame(each | {"label": names}).query("support > 0")
     calibration = {"metric": ["calibration_error"], "value": labels["calibration_error"].mean()}
     parts = [
         _intervals(resampled),

@@ -34,6 +34,10 @@ class Calls:
     evidence: NDArray[np.str_] | None = None
     contributions: dict[str, NDArray[np.float32]] = field(default_factory=dict)
 
+    def take(self, rows: NDArray[np.bool_]) -> "Calls":
+        """Some proteins' probabilities and labels."""
+        return Calls(self.probability[rows], self.predicted[rows])
+
 
 def mix_name(kinds: Iterable[str]) -> str:
     """The name of a mix of evidence, as tables and pages show it."""

@@ -91,7 +91,7 @@ def proteins(study: str) -> pd.DataFrame:
             ) GROUP BY ALL
         )
         SELECT accession, gene, name, labels, length, coalesce(domains, 0) AS domains,
-            coalesce(partners, 0) AS partners, split IS NOT NULL AS scored
+            coalesce(partners, 0) AS partners, split IS NOT NULL AS trained_on
         FROM proteins
         LEFT JOIN given USING (accession)
         LEFT JOIN held USING (accession)

@@ -37,10 +37,10 @@ class Fusion:
         )
 
     def by_mix(self, study: Study, folds: str, seed: int) -> dict[str, tuple[NDArray, Calls]]:
-        """For each mix: the benchmark proteins that have it, and their calls from it alone."""
+        """For each mix: which benchmark proteins have it, and every one's call from it alone."""
         parts = fusion_validation(study, self.esm, folds, seed)
         each = zip(*(parts[k] for k in ("mixes", "has", "probability", "predicted")), strict=True)
-        return {mix_name(mix): (has, Calls(p[has], called[has])) for mix, has, p, called in each}
+        return {mix_name(mix): (has, Calls(p, called)) for mix, has, p, called in each}
 
     def predict(self, study: Study, evidence: Evidence) -> Calls:
         model = fusion_model(study, self.esm)
