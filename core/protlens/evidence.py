@@ -70,13 +70,14 @@ class Evidence:
     def hits(self) -> pd.DataFrame:
         """The study's other proteins that each sequence resembles, best first.
 
-        The columns are ``query`` (a row here), ``accession``, ``identity`` and ``coverage``.
+        The columns are ``query`` (a row here), ``accession`` and the measures of ``Index.search``.
         """
         from protlens.homology.families import HITS
 
         if not any(self.sequences) or not self._study.has("sequences"):
-            empty = pd.DataFrame(columns=["query", "accession", "identity", "coverage"])
-            return empty.astype({"query": int, "identity": float, "coverage": float})
+            types = {"query": int, "accession": str}
+            types |= dict.fromkeys(["identity", "coverage", "overlap"], float)
+            return pd.DataFrame(columns=list(types)).astype(types)
         hits = _index(self._study).search(self.sequences, HITS + 1)
         hits["accession"] = self._study.table("sequences")["accession"].array[hits["target"]]
         others = hits["accession"] != pd.array(self.accessions, "str")[hits["query"]]

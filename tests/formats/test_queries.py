@@ -8,6 +8,8 @@ from protlens.formats.queries import Record, read, read_text
 from tests.formats.reading import file
 
 CHAIN = "MKTAYIAKQRQISFVKSHFSRQLEERLGLIEVQAPILSRV"
+SHORT = "ACDEFGHIKLMNPQRSTVWYUX"
+SPELT = "Ala Cys Asp Glu Phe Gly His Ile Lys Leu Met Asn Pro Gln Arg Ser Thr Val Trp Tyr Sec Xaa"
 TWO = ("IPR000001", "IPR000002")
 SCAN = "a\t" + "0" * 32 + "\t9\tPfam\tPF00001\tname\t1\t9\t0.1\tT\t01-01-2024\t{}\tname\n"
 
@@ -21,6 +23,13 @@ SCAN = "a\t" + "0" * 32 + "\t9\tPfam\tPF00001\tname\t1\t9\t0.1\tT\t01-01-2024\t{
         (f"1 {CHAIN[:10]} {CHAIN[10:20]}\n21 {CHAIN[20:]}", [Record("query", CHAIN)]),
         (f"{CHAIN}\n\n{CHAIN}", [Record("query", CHAIN), Record("query 2", CHAIN)]),
         (f"{CHAIN * 3}\n{CHAIN * 4}", [Record("query", CHAIN * 3), Record("query 2", CHAIN * 4)]),
+        (f">a\n{SPELT}\n1 5 10\n>b\n{SPELT.upper()} TER", [Record("a", SHORT), Record("b", SHORT)]),
+        (f"{SPELT}\n{SPELT}", [Record("query", SHORT * 2)]),
+        (SPELT.replace(" ", "-"), [Record("query", SHORT)]),
+        (SPELT.replace(" ", ""), [Record("query", SHORT)]),
+        ("Met Ser", [Record("Met"), Record("Ser")]),
+        (">a\nMKTAYI AKQ RQISFVK SHFS RQ", [Record("a", CHAIN[:22])]),
+        (">a\nMKU AYI AKQ RQI SF", [Record("a", "MKUAYIAKQRQISF")]),
         (f"id,sequence\na,{CHAIN}", [Record("a", CHAIN)]),
         (
             "Trp53, NA;p53\n\nP04637 P04637",

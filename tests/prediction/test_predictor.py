@@ -49,6 +49,19 @@ def test_a_new_sequence_borrows_from_a_homologue_and_says_so(study):
     assert why.domains["borrowed"].all() and len(why.neighbours)
 
 
+def test_a_fragment_says_so_and_states_no_confidence(study):
+    whole = SEQUENCES[8]
+    third = whole[: len(whole) // 3]
+    piece, most, longer = ask(
+        study, f">a\n{third}\n>b\n{whole[10:]}\n>c\n{whole}{SEQUENCES[41] * 3}"
+    )
+    assert piece.labels and (piece.confidence, piece.reliability) == ("unmeasured", None)
+    assert piece.notes[0].startswith(
+        "Looks like a fragment or short isoform: 33% of Gene8 (Q00008)"
+    )
+    assert "fragment" not in " ".join(most.notes + longer.notes) and most.reliability
+
+
 def test_unseen_domains_are_reported_and_change_nothing(study):
     [[sparse], [full]] = ask(study, "IPR000011"), ask(study, "IPR000011 IPR777777 IPR777778")
     assert sparse.labels == ["label 1"]
@@ -64,7 +77,10 @@ def test_unseen_domains_are_reported_and_change_nothing(study):
         (">x\n" + "ACGT" * 20, "nucleotide"),
         (">x\nMKVL", "Too short"),
         (">x\n" + "LE" * 30, "few amino acids"),
-        (">x\nthe quick brown fox jumps over a lazy dog", "Not a protein"),
+        (">x\nthe quick brown fox jumps over a lazy dog", "words, not a protein"),
+        (">x\nthis is a sentence that a visitor might paste in its place", "words, not a protein"),
+        (">x\nthisisasentencethatavisitormightpasteinplaceofaprotein", "Not a protein"),
+        (">genes\nEGFR BRAF KRAS MYC PTEN CTNNB1 APC SMAD4", "words, not a protein"),
     ],
 )
 def test_without_usable_evidence_there_is_a_reason_and_no_label(study, text, reason):

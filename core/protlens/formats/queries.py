@@ -138,7 +138,12 @@ def _is_title(line: str) -> bool:
 
 
 def _starts_sequence(line: str) -> bool:
-    return bool(_SEQUENCE.fullmatch(line.partition("\n")[0].strip()) or _GROUPED.match(line))
+    first = line.partition("\n")[0].strip()
+    return bool(
+        _SEQUENCE.fullmatch(first)
+        or _GROUPED.match(line)
+        or residues.THREE_LETTERS.fullmatch(first)
+    )
 
 
 def _bare_sequences(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:

@@ -1,5 +1,6 @@
 """A protein sequence as people write it, made clean or else said to be something else."""
 
+import re
 import string
 from collections.abc import Callable
 
@@ -11,12 +12,18 @@ from protlens.formats import limits
 
 EMPTY = "the sequence is empty"
 NUCLEOTIDE = "a nucleotide sequence, not a protein; translate it first"
+WORDS = "words, not a protein sequence"
 TOO_LONG = f"longer than the limit of {limits.RESIDUES:,} residues"
 
 _UPPER = bytes.maketrans(string.ascii_lowercase.encode(), string.ascii_uppercase.encode())
 _LETTERS = bytes(byte if byte == 0 or 65 <= byte <= 90 else ord("?") for byte in _UPPER)
 # Line breaks, the gaps of an alignment and the position numbers of a GenBank record.
 _LAYOUT = f"{string.whitespace}{string.digits}-.".encode()
+# Written out, as in patents: Met Ala Lys.
+_CODES = "ALA ARG ASN ASP CYS GLN GLU GLY HIS ILE LEU LYS MET PHE PRO SER THR TRP TYR VAL SEC XAA"
+_ONE_LETTER = dict(zip(_CODES.split(), "ARNDCQEGHILKMFPSTWYVUX", strict=True))
+THREE_LETTERS = re.compile(f"((?:(?:{'|'.join(_ONE_LETTER)})[ -]*){{5,}})(?:TER)?", re.IGNORECASE)
+_GROUP = 10  # residues between spaces, in GenBank's and UniProt's text
 
 
 def clean(text: str) -> tuple[str, str]:
@@ -33,6 +40,10 @@ def clean(text: str) -> tuple[str, str]:
     sequence = residues.decode()
     if "L" not in sequence and "E" not in sequence and _is_nucleotide(residues):
         return "", NUCLEOTIDE
+    if spelt := THREE_LETTERS.fullmatch(sequence):
+        sequence = "".join(_ONE_LETTER[code] for code in re.findall("...", spelt[1]))
+    elif " " in text and any(letter in sequence for letter in "BJOUZ") and _is_prose(text):
+        return "", WORDS
     return ("", TOO_LONG) if len(sequence) > limits.RESIDUES else (sequence, "")
 
 
@@ -48,7 +59,10 @@ def clean_all(
     cuts = np.concatenate([[0], np.column_stack([ends, ends + 1]).ravel(), [len(codes)]])
     sequences = pa.LargeStringArray.from_buffers(len(cuts) - 1, *map(pa.py_buffer, (cuts, codes)))
     sequences = sequences[::2]
-    doubtful = ~pc.match_substring(sequences, "L").to_numpy(zero_copy_only=False)
+    # Neither nucleotides nor three-letter codes have a Q.
+    doubtful = ~pc.match_substring(sequences, "Q").to_numpy(zero_copy_only=False)
+    if b" " in joined:
+        doubtful |= pc.match_substring(texts, " ").to_numpy(zero_copy_only=False)
     doubtful |= np.diff(cuts)[::2] > limits.RESIDUES
     doubtful[ends.searchsorted(odd)] = True
     if not len(rows := np.flatnonzero(doubtful)):
@@ -61,3 +75,10 @@ def clean_all(
 def _is_nucleotide(residues: bytes) -> bool:
     others = residues.translate(None, b"ACGTUN")
     return len(others) <= 0.1 * len(residues) and not others.translate(None, b"RYKMSWBDHVX")
+
+
+def _is_prose(text: str) -> bool:
+    """Mostly short words, of uneven length. Residues are grouped evenly, if at all."""
+    lengths = [len(word) for word in text.split() if not word.isdigit()]
+    short = [length for length in lengths if length < _GROUP]
+    return len(set(short)) > 2 and len(short) > max(3, len(lengths) / 2)

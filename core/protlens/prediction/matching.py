@@ -48,7 +48,9 @@ def _fault(sequence: str) -> str:
     """Why descriptors learnt from whole proteins would mean nothing for this chain."""
     if len(sequence) < MIN_RESIDUES:
         return f"Too short to judge: a sequence needs {MIN_RESIDUES} residues."
-    if sum(map(sequence.count, "BJOUXZ")) > 0.15 * len(sequence) + sequence.count("X") / 2:
+    odd = sum(map(sequence.count, "BJOUXZ")) - sequence.count("X") / 2
+    # One letter in thirteen of English is an O, and hardly a protein has two.
+    if odd > 0.15 * len(sequence) or sequence.count("O") > max(1, 0.02 * len(sequence)):
         return "Not a protein sequence: too many of its letters are not standard amino acids."
     if len(set(sequence)) < _MIN_VARIETY:
         return "Not a natural protein: it is made of only a few amino acids."

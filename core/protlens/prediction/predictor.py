@@ -20,6 +20,7 @@ from protlens.membership import grouped
 from protlens.methods import NO_EVIDENCE, Calls
 from protlens.methods.fusion import Fusion
 from protlens.methods.fusion.opinions import BORROWED
+from protlens.prediction.fragments import fragments
 from protlens.prediction.matching import Match, Matcher
 from protlens.progress import muted, step
 from protlens.study import Study
@@ -141,6 +142,8 @@ class Predictor:
                     f"Borrows the domains and network place of {self._name(answer.donor)}, "
                     f"{evidence.donor_identity[row]:.0%} identical."
                 )
+        for row, (whole, share) in fragments(self.study, evidence).items():
+            self._flag_fragment(answers[row], whole, share)
         if self.gated:
             self._flag_soluble([answer for answer in answers if answer.labels])
 
@@ -175,6 +178,15 @@ class Predictor:
             answer.confidence = next(measured, UNMEASURED)
             answer.reliability = self._record.get((answer.evidence, answer.confidence))
             answer.contributions = {name: c[row] for name, c in calls.contributions.items()}
+
+    def _flag_fragment(self, answer: Prediction, whole: str, share: float) -> None:
+        if answer.probability is not None:
+            answer.confidence, answer.reliability = UNMEASURED, None
+        answer.notes.insert(
+            0,
+            f"Looks like a fragment or short isoform: {share:.0%} of {self._name(whole)}. "
+            "Confidence is measured on whole proteins, so give the whole sequence or its id.",
+        )
 
     def _flag_soluble(self, answers: list[Prediction]) -> None:
         records = [Record("", answer.query.sequence, answer.query.domains) for answer in answers]
