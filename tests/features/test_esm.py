@@ -1,3 +1,8 @@
+import os
+import socket
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -6,6 +11,8 @@ from protlens.errors import InputError
 from protlens.features import esm, esm_cache, hydrophobicity
 from protlens.store import database, studies
 from protlens.store import sequences as stored
+
+DEFAULT = methods.ESM_MODELS[methods.ESM]
 
 
 def test_a_long_chain_keeps_both_ends():
@@ -59,17 +66,37 @@ def test_vectors_stored_by_an_earlier_release_stay_in_sql_and_are_not_used(study
 
 def test_a_batch_equals_the_library_run_on_each_sequence_alone():
     transformers = pytest.importorskip("transformers", reason="needs the esm extra")
-    name = methods.ESM_MODELS[methods.ESM]
     helix = "MKTAYEDKQRQDSEKKSHDSRQEEERKGDE" * 2 + "LLIVLFLLAILVLLFILLV" + "KRDEQ" * 8
     sequences = [helix, "MUXBZJLLA", "M"]
-    tokenizer = transformers.AutoTokenizer.from_pretrained(name)
-    model = transformers.AutoModel.from_pretrained(name)
-    for sequence, ours in zip(sequences, esm.embed(sequences, name), strict=True):
+    tokenizer = transformers.AutoTokenizer.from_pretrained(DEFAULT)
+    model = transformers.AutoModel.from_pretrained(DEFAULT)
+    for sequence, ours in zip(sequences, esm.embed(sequences, DEFAULT), strict=True):
         output = model(**tokenizer(sequence, return_tensors="pt"), output_hidden_states=True)
         start, *residues, end = output.hidden_states[-2][0].detach().numpy()
         liking = np.exp(4 * hydrophobicity.insertion(sequence))
         pools = [np.mean(residues, 0), np.mean(residues[:30], 0), np.average(residues, 0, liking)]
         np.testing.assert_allclose(ours, np.concatenate([*pools, start, end]), atol=1e-4)
+
+
+def embed_elsewhere(**environment):
+    """The hub's client reads its settings once, on import."""
+    pytest.importorskip("transformers", reason="needs the esm extra")
+    code = f"from protlens.features import esm; esm.embed(['MKT'], {DEFAULT!r})"
+    command, environment = [sys.executable, "-c", code], os.environ | environment
+    return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=600)
+
+
+def test_a_downloaded_model_loads_without_the_network():
+    assert embed_elsewhere().returncode == 0
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        result = embed_elsewhere(HF_ENDPOINT=f"http://127.0.0.1:{closed.getsockname()[1]}")
+    assert (result.returncode, result.stderr) == (0, "")
+
+
+def test_a_model_that_cannot_be_had_says_what_to_do(tmp_path):
+    result = embed_elsewhere(HF_HUB_CACHE=str(tmp_path), HF_HUB_OFFLINE="1")
+    assert "Connect to the network once" in result.stderr
 
 
 def test_the_hydrophobic_pool_is_the_membrane_helix():

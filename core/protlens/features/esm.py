@@ -14,6 +14,7 @@ from protlens.progress import track
 MAX_RESIDUES = 1022  # the longest chain that ESM-2 was trained on
 REVISION = 2  # of what ``embed`` returns; stored vectors are filed under it
 POOLS = ("mean", "n_terminus", "hydrophobic", "start_token", "end_token")
+_FILES = ("vocab.txt", "config.json", "model.safetensors")
 _N_TERMINUS = 30  # residues, which hold a signal peptide or anchor
 _SHARPNESS = 4.0  # of the preference for residues in a window that would enter the membrane
 
@@ -39,6 +40,7 @@ def _load(name: str) -> tuple[Any, Any]:
     try:
         import torch
         import transformers
+        from huggingface_hub import try_to_load_from_cache
     except ImportError as error:
         raise ProtLensError(
             "ESM-2 needs the optional 'esm' extra. Run `make esm` in the checkout, "
@@ -46,10 +48,14 @@ def _load(name: str) -> tuple[Any, Any]:
         ) from error
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
+    # Otherwise the hub is asked about every file, for minutes where there is no network.
+    saved = all(isinstance(try_to_load_from_cache(name, file), str) for file in _FILES)
     try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name)
-        model = transformers.AutoModel.from_pretrained(name, add_pooling_layer=False)
-    except OSError as error:
+        tokenizer = transformers.EsmTokenizer.from_pretrained(name, local_files_only=saved)
+        model = transformers.EsmModel.from_pretrained(
+            name, add_pooling_layer=False, local_files_only=saved
+        )
+    except (OSError, TypeError) as error:  # the tokenizer's way of saying that it has no file
         raise ProtLensError(
             f"Could not load {name} from Hugging Face. Connect to the network once, "
             "or set HF_HOME to a cache that holds it."
