@@ -8,9 +8,10 @@ from importlib.metadata import packages_distributions
 import pytest
 
 import protlens
-from protlens import hosting, jobs, visitors
-from protlens.errors import DownloadError, StoreError
-from protlens.store import database, prebuilt, snapshot, studies
+from protlens import artifacts, hosting, jobs, methods, visitors
+from protlens.errors import DownloadError, ProtLensError, StoreError
+from protlens.evaluation import runs
+from protlens.store import database, prebuilt, reports, snapshot, studies
 
 LOCAL = {"Host": "localhost:8501"}
 
@@ -86,3 +87,19 @@ def test_an_empty_home_starts_from_a_prebuilt_database(published, monkeypatch, w
 def test_no_module_shadows_another_when_streamlit_puts_the_package_on_the_path():
     ours = {module.name for module in pkgutil.iter_modules(protlens.__path__)} | {"app", "pages"}
     assert not ours & (sys.stdlib_module_names | set(packages_distributions()))
+
+
+def test_outdated_runs_are_scored_again_and_one_that_cannot_be_is_kept(study, monkeypatch):
+    kept = "rakel-forest:trees=5,features=domain-onehot"
+    for method in ("prior", kept):
+        runs.run(study, method, seed=7)
+    monkeypatch.setitem(artifacts.REVISIONS, "run", 99)
+
+    def fail(*_):
+        raise ProtLensError("It needs an extra.")
+
+    monkeypatch.setattr(type(methods.resolve(kept)), "cross_validate", fail)
+    [reason] = hosting.rescore(study)
+    assert kept in reason and reason.endswith("keeps its earlier scores. It needs an extra.")
+    assert runs.run.stored(study, "prior", seed=7) is not None
+    assert [run.method for run in reports.runs("small")] == ["prior", kept]

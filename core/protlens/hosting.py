@@ -1,11 +1,12 @@
 """What is computed ahead, so that the dashboard has it to show."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 from protlens import jobs, settings
 from protlens.artifacts import Artifact, Parts, artifact
+from protlens.errors import ProtLensError
 from protlens.progress import step, track
-from protlens.store import database, studies
+from protlens.store import database, reports, studies
 from protlens.study import Study
 
 
@@ -64,6 +65,19 @@ def build(study: Study) -> None:
     """Compute, in this process, all that the pages show of a study by default."""
     for stage in track(STAGES, f"Building {study.name}"):
         stage(study)
+
+
+def rescore(study: Study) -> list[str]:
+    """Compute again the leaderboard's outdated runs. Returns why any could not be."""
+    from protlens.evaluation import runs
+
+    left = []
+    for run in track(reports.runs(study.name), "Checking the leaderboard"):
+        try:
+            runs.run(study, **asdict(run))
+        except ProtLensError as error:
+            left.append(f"In {study.name}, {run} keeps its earlier scores. {error}")
+    return left
 
 
 def under_way(study: str) -> jobs.Job | None:

@@ -26,6 +26,8 @@ def command(
         for name in track(names, "Building"):
             try:
                 hosting.build(study := catalog.open_study(name))
+                for reason in hosting.rescore(study):
+                    console.note(reason)
                 for paper in ("mouse", "membrane") if papers else ():
                     if name == reproduce.find(paper).STUDY:
                         reproduce.run(study, paper)
