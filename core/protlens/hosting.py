@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 
 from protlens import jobs, settings
 from protlens.artifacts import Artifact, Parts, artifact
-from protlens.errors import ProtLensError
+from protlens.errors import ProtLensError, StoreError
 from protlens.progress import step, track
 from protlens.store import database, reports, studies
 from protlens.study import Study
@@ -75,6 +75,8 @@ def rescore(study: Study) -> list[str]:
     for run in track(reports.runs(study.name), "Checking the leaderboard"):
         try:
             runs.run(study, **asdict(run))
+        except StoreError:
+            raise
         except ProtLensError as error:
             left.append(f"In {study.name}, {run} keeps its earlier scores. {error}")
     return left
