@@ -25,6 +25,7 @@ SCAN = "a\t" + "0" * 32 + "\t9\tPfam\tPF00001\tname\t1\t9\t0.1\tT\t01-01-2024\t{
         (f"{CHAIN * 3}\n{CHAIN * 4}", [Record("query", CHAIN * 3), Record("query 2", CHAIN * 4)]),
         (f">a\n{SPELT}\n1 5 10\n>b\n{SPELT.upper()} TER", [Record("a", SHORT), Record("b", SHORT)]),
         (f"{SPELT}\n{SPELT}", [Record("query", SHORT * 2)]),
+        (SPELT.replace(" ", "\xa0"), [Record("query", SHORT)]),
         (SPELT.replace(" ", "-"), [Record("query", SHORT)]),
         (SPELT.replace(" ", ""), [Record("query", SHORT)]),
         ("Met Ser", [Record("Met"), Record("Ser")]),

@@ -22,7 +22,7 @@ _LAYOUT = f"{string.whitespace}{string.digits}-.".encode()
 # Written out, as in patents: Met Ala Lys.
 _CODES = "ALA ARG ASN ASP CYS GLN GLU GLY HIS ILE LEU LYS MET PHE PRO SER THR TRP TYR VAL SEC XAA"
 _ONE_LETTER = dict(zip(_CODES.split(), "ARNDCQEGHILKMFPSTWYVUX", strict=True))
-THREE_LETTERS = re.compile(f"((?:(?:{'|'.join(_ONE_LETTER)})[ -]*){{5,}})(?:TER)?", re.IGNORECASE)
+THREE_LETTERS = re.compile(rf"((?:(?:{'|'.join(_ONE_LETTER)})[\s-]*){{5,}})(?:TER)?", re.IGNORECASE)
 _GROUP = 10  # residues between spaces, in GenBank's and UniProt's text
 
 
