@@ -179,9 +179,8 @@ def full_domains() -> None:
 
 def sampled_accuracy(name: str, exact: bool) -> str:
     study = catalog.open_study(name)
-    sample = (
-        study.benchmark[scored(study)].to_series().sample(frac=1, random_state=0)[: kernels.EXACT]
-    )
+    proteins = study.benchmark[scored(study)].to_series()
+    sample = proteins.sample(frac=1, random_state=0)[: kernels.EXACT]
     study = changed(study, benchmark=split_benchmark(sample.tolist()))
     # As few landmarks for each protein as the whole of human-membrane has.
     small = {"EXACT": len(sample) * exact, "LANDMARKS": len(sample) // 7}
