@@ -34,7 +34,7 @@ class Calls:
     evidence: NDArray[np.str_] | None = None
     contributions: dict[str, NDArray[np.float32]] = field(default_factory=dict)
 
-    def take(self, rows: NDArray[np.bool_]) -> "Calls":
+    def take(self, rows: NDArray[np.bool_] | NDArray[np.intp]) -> "Calls":
         """Some proteins' probabilities and labels."""
         return Calls(self.probability[rows], self.predicted[rows])
 

@@ -164,7 +164,7 @@ class Predictor:
 
     def _fill(self, answers: list[Prediction], calls: Calls, rows: NDArray[np.intp]) -> None:
         assert calls.evidence is not None
-        levels = mixes.confidence(Calls(calls.probability[rows], calls.predicted[rows]))
+        levels = mixes.confidence(calls.take(rows))
         for answer, row, level in zip(answers, rows, levels, strict=True):
             answer.evidence = str(calls.evidence[row])
             if answer.evidence == NO_EVIDENCE:
