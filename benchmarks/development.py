@@ -1,6 +1,7 @@
 """The proteins that fusion's design is chosen on, none of them scored in a built-in study."""
 
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -13,10 +14,14 @@ from protlens.studies import funcat, membrane, proteomes
 from protlens.study import TABLES, Study, split_benchmark
 
 
-def reference(name: str) -> pd.DataFrame:
+def mirrored(name: str) -> Path:
     if not (folder := settings.mirror()):
         sys.exit(f"Set PROTLENS_MIRROR to the folder that holds {name}.")
-    return pd.read_csv(folder / name, sep="\t", keep_default_na=False)
+    return folder / name
+
+
+def reference(name: str) -> pd.DataFrame:
+    return pd.read_csv(mirrored(name), sep="\t", keep_default_na=False)
 
 
 def human_functions() -> pd.DataFrame:

@@ -112,7 +112,8 @@ def signals(methods: list[str]) -> None:
 
 def speed(methods: list[str]) -> None:
     proteins = bundled.read("human_proteins")
-    entries = (">" + proteins["accession"] + "\n" + proteins["sequence"] + "\n").tolist()
+    # With a residue more, as the bundled sequences' own topologies would only be read.
+    entries = (">" + proteins["accession"] + "\n" + proteins["sequence"] + "G\n").tolist()
     table = Table("By command", "Method", "One sequence", "Proteome", "Memory", "Beside TMHMM")
     tmhmm = peer("tmhmm", sequences=np.array("\n".join(proteins["sequence"])))
     table.row("pyTMHMM, no probabilities", "", tmhmm.time, tmhmm.memory, "")

@@ -19,7 +19,8 @@ with st.grid(6, min_column_width=140):
     st.metric("Labelled", f"{proteins['labels'].notna().sum():,}", border=True)
     meaning = f"The proteins that models are trained and cross-validated on. {left_out(study)}"
     st.metric("Scored", f"{scored(study).sum():,}", help=meaning, border=True)
-    st.metric("Labels", used if used == len(counts) else f"{used} of {len(counts)}", border=True)
+    size = used if used == len(counts) else f"{used} of {len(counts)}"
+    st.metric("Labels", f"{len(study.label_names):,}" if study.has_ontology else size, border=True)
     st.metric("With domains", f"{(proteins['domains'] > 0).mean():.0%}", border=True)
     st.metric("In the network", f"{(proteins['partners'] > 0).mean():.0%}", border=True)
 
@@ -27,8 +28,9 @@ labels, evidence, table = st.tabs(
     ["Labels", "Evidence", "Proteins"], key="view", bind="query-params"
 )
 if labels.open:
+    broad = "A few broad terms of each aspect, with all below them. The Term page has every one."
     left, right = labels.columns([3, 2])
-    with left.card("Proteins with each label"):
+    with left.card("Proteins with each label", caption=broad if study.has_ontology else None):
         ui.chart(figures.label_counts(counts.head(MOST_LABELS)), "Proteins with each label")
     with right.card("Where the labels come from", height="content"):
         ui.about(study.info)

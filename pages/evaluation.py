@@ -7,7 +7,7 @@ import streamlit as st
 from pages import ui
 from pages.ui import display, run_menu, scores
 from pages.ui.display import MOST_LABELS
-from protlens.evaluation import mixes, runs
+from protlens.evaluation import mixes, runs, term_runs
 from protlens.evaluation.scored import left_out, scored
 from protlens.explore import leaderboard
 from protlens.figures import palette
@@ -22,14 +22,20 @@ with st.container(horizontal=True, vertical_alignment="center"):
 run_menu.require(study, run)
 named = asdict(run)
 metrics = ui.need(runs.run, study, title="Cross-validating", **named)["metrics"]
+metrics = leaderboard.named(study, metrics)
 overall = metrics[metrics["label"].isna()].set_index("metric")
 scores.cards(overall)
-st.caption(f"Over {scored(study).sum():,} proteins. {left_out(study)}")
+if study.has_ontology:
+    sizes = ui.need(term_runs.term_run, study, **named)["proteins"]
+    over = ", ".join(f"{count:,} proteins in {aspect}" for aspect, count in sizes.items())
+    st.caption(ui.text(f"Over {over}. F1 is of the terms that score {term_runs.CALLED} or more."))
+else:
+    st.caption(f"Over {scored(study).sum():,} proteins. {left_out(study)}")
 if "accuracy_specific" in overall.index:
     rest = (f"{scores.title(m).lower()} {overall['value'][f'{m}_specific']:.3f}" for m in SPECIFIC)
     st.caption(f"Without the labels that most proteins have: {', '.join(rest)}.")
 
-by_label = leaderboard.label_scores(metrics, study.label_names)
+by_label = leaderboard.label_scores(metrics, study)
 titles = ["By label", "Curves", "Evidence", "Against others"]
 labels, curves, evidence, others = st.tabs(titles, key="view", bind="query-params")
 
@@ -54,6 +60,7 @@ if curves.open:
     with curves:
         precision_recall, calibration = ui.need(runs.curves, study, **named)
         names = by_label.query("support > 0")["label"].tolist()
+        names = list(sizes) if study.has_ontology else names
         most = len(palette.CATEGORICAL)
         chosen = st.multiselect(
             "Labels", names, names[: most if len(names) <= most else 5], max_selections=most
@@ -72,7 +79,14 @@ if curves.open:
         else:
             st.caption("Choose a label to see its curves.")
 
-if evidence.open:
+if evidence.open and study.has_ontology:
+    with evidence:
+        rows = ui.need(term_runs.baselines, study, title="Scoring", folds=run.folds, seed=run.seed)
+        rows.insert(2, "this_run", rows["metric"].map(overall["value"]))
+        st.caption("The method beside the terms' frequencies, and beside homologues alone.")
+        rows["metric"] = rows["metric"].map(scores.directed)
+        ui.table(rows, f"{study.name}-baselines", height="content")
+elif evidence.open:
     with evidence:
         record = ui.need(mixes.reliability_scores, study, title="Scoring the evidence", **named)
         rows = record["mixes"]

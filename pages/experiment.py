@@ -39,6 +39,10 @@ LABELS = {
 }
 
 study = ui.study()
+if study.has_ontology:
+    st.info("The papers' methods are for a few dozen labels, and not for an ontology's terms.")
+    ui.link("leaderboard", "Compare the methods for terms", "leaderboard", study=study.name)
+    st.stop()
 settings = published.defaults(study)
 if not (available := representation.available(study)):
     st.info("An experiment needs evidence on the proteins, and this study has none.")

@@ -73,7 +73,9 @@ def from_files() -> None:
         separator = left.text_input("Label separator", placeholder="Found from the cells")
         sheet = right.text_input("Sheet", placeholder="The only one with a table")
         organism = st.text_input("Organism", placeholder="As the files say")
-        ontology = st.file_uploader("A newer go-basic.obo, to derive functions with", key="obo")
+        ontology = st.file_uploader(
+            "An ontology (OBO). Its terms become the labels, unless those are derived.", key="obo"
+        )
         examples, score = ask_floors("files")
     checked = st.button("Check the files", type="primary")
     sources["labels"] = [labels] if labels else []

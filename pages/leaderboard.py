@@ -7,15 +7,16 @@ from pages.ui import run_menu, scores
 from protlens.evaluation import runs
 from protlens.explore import leaderboard
 from protlens.figures import scores as figures
-from protlens.models.metrics import GLOSSARY
+from protlens.models.metrics import described
 from protlens.serving import hosting
 from protlens.store import database, reports
 
 study = ui.study()
+default = run_menu.usual(study)[0]
 if not reports.runs(study.name, outdated=True):
-    ui.need(runs.run, study, title="Cross-validating")
+    ui.need(runs.run, study, title="Cross-validating", folds=default.folds)
 stored = reports.scores(study.name)
-listed = sorted(reports.runs(study.name, outdated=True), key=lambda run: run != reports.Run())
+listed = sorted(reports.runs(study.name, outdated=True), key=lambda run: run != default)
 
 ranking, comparison = st.tabs(["Ranking", "Side by side"], key="view", bind="query-params")
 if ranking.open:
@@ -30,10 +31,12 @@ if ranking.open:
                 ui.start(hosting.rescore, study, title="Updating the leaderboard")
                 st.rerun()
         first = leaderboard.headline_metric(study)
-        offered = {scores.title(metric): metric for metric in [first, *scores.OVERALL]}
+        offered = {
+            scores.title(metric): metric for metric in [first, *scores.listed(stored["metric"])]
+        }
         with st.container(horizontal=True, vertical_alignment="bottom"):
             title = st.selectbox("Ranked by", offered, key="metric", bind="query-params", width=260)
-            st.caption(GLOSSARY[metric := offered[title]][1])
+            st.caption(described(metric := offered[title])[1])
         ranked = leaderboard.ranking(stored, metric)
         rows = stored[stored["metric"] == metric].assign(name=leaderboard.run_names)
         series = {
@@ -59,6 +62,8 @@ if comparison.open:
             run = run_menu.choose(study, listed, visible=True)
             rival = run_menu.choose_rival(study, run)
         scores.side_by_side(study, run, rival)
+        if study.has_ontology:  # of whose many terms some are wrong for every protein
+            st.stop()
 
         st.subheader("The proteins that each gets wrong", anchor=False)
         wrong = reports.mistakes(study.name, run, rival)

@@ -9,10 +9,13 @@ from pages import ui
 from pages.ui import display, explanation
 from pages.ui.navigation import FOLDER
 from protlens.explore import protein_maps, summary
+from protlens.explore.terms import broadly
 from protlens.figures import palette
 from protlens.figures import proteins as figures
 from protlens.formats import queries
 from protlens.identifiers.resolver import resolver_of
+from protlens.prediction.answer import Prediction
+from protlens.prediction.matching import Matcher
 
 DRAWN = 30_000  # more would only slow the browser
 MOST = 12  # proteins marked at once
@@ -56,7 +59,11 @@ if typed.strip():
         records = list(islice(queries.read_text(typed, reading), MOST + 1))
         if len(records) > MOST:
             st.warning(f"Only the first {MOST} are placed.")
-        answers = list(explanation.predictor(study).predict(records[:MOST]))
+        if study.has_ontology:
+            matches = Matcher(study).match(records[:MOST])
+            answers = [Prediction(m.record.id, m.query, m.notes, m.candidates) for m in matches]
+        else:
+            answers = list(explanation.predictor(study).predict(records[:MOST]))
         marked = protein_maps.place(study, space, answers)
         for answer, lost in zip(answers, marked["x"].isna(), strict=True):
             if lost:
@@ -70,7 +77,7 @@ everyone = study.table("proteins")["accession"]
 shown = [label] if label else summary.telling_labels(study, everyone, len(palette.CATEGORICAL))
 with st.container(border=True):
     drawn = points.sample(DRAWN, random_state=0) if len(points) > DRAWN else points
-    figure = figures.protein_map(drawn, study.table("labels"), shown, marked)
+    figure = figures.protein_map(drawn, broadly(study).table("labels"), shown, marked)
     figure.update_layout(meta=f"{study.name} {space}")
     display.protein_chart(figure, f"Proteins arranged by {space}, coloured by label", "map")
 display.script((FOLDER / "ui" / "zoom.js").read_text(encoding="utf-8"))

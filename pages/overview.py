@@ -1,15 +1,15 @@
-"""What ProtLens does, how well, and where to click."""
+"""Each built-in predictor, how well it does, and where to click."""
 
 import streamlit as st
 
 from pages import ui
-from pages.ui import navigation, scores
+from pages.ui import navigation, run_menu, scores
 from protlens.evaluation.scored import scored
 from protlens.explore import leaderboard
 from protlens.methods import BASELINE
 from protlens.methods.folds import FAMILY
 from protlens.serving import hosting
-from protlens.settings import BUNDLED, DEFAULT_STUDY
+from protlens.settings import BUNDLED
 from protlens.store import reports, studies
 
 STEPS = {
@@ -24,7 +24,12 @@ def performance(name: str) -> None:
     """The default predictor's score, or how far it is from having one."""
     stored = reports.scores(name)
     study = studies.load(name)
-    if study and reports.Run() in reports.runs(name, outdated=True):
+    if study and study.has_ontology and (run := run_menu.usual(study)[0]) in reports.runs(name):
+        with st.container(horizontal=True):
+            for metric in scores.listed(stored["metric"])[:3]:
+                scores.headline(stored, run, metric, scores.title(metric))
+        st.caption(scores.FOLDS[run.folds])
+    elif study and not study.has_ontology and reports.Run() in reports.runs(name, outdated=True):
         metric = leaderboard.headline_metric(study)
         with st.container(horizontal=True):
             scores.headline(stored, reports.Run(), metric, "ProtLens")
@@ -42,28 +47,9 @@ def performance(name: str) -> None:
 
 
 ui.public()
-st.title("What does this protein do, and where does it sit?", anchor=False)
-st.markdown(
-    "ProtLens predicts a protein's **membrane type** and **functional categories** from its "
-    "sequence, domains and interaction partners. It says how far to trust each call, and why."
-)
-with st.form("ask", border=False), st.container(horizontal=True, vertical_alignment="top"):
-    typed = st.text_area(
-        "A protein",
-        placeholder="Paste a sequence, or type a human gene such as EGFR",
-        height=68,
-        label_visibility="collapsed",
-    )
-    asked = st.form_submit_button("Predict", type="primary", icon=":material/biotech:")
-if asked:
-    st.session_state["predict-text"] = typed
-    ui.state("predict").update(source=typed.strip(), answered=None)
-    st.session_state["study"] = DEFAULT_STUDY
-    st.switch_page("pages/predict.py")
-
 offered = navigation.choices()
 featured = [name for name in offered if name in BUNDLED]
-for column, name in zip(st.columns(len(featured)), featured, strict=True):
+for column, name in zip([*st.columns(2), *st.columns(2)], featured, strict=False):
     info = offered[name]
     with column.card(ui.text(info.title), caption=ui.text(name)):
         performance(name)
@@ -72,7 +58,7 @@ for column, name in zip(st.columns(len(featured)), featured, strict=True):
         with st.container(horizontal=True, vertical_alignment="center"):
             ui.link("predict", "Predict", "biotech", study=name)
             ui.link("dataset", "Browse", "dataset", study=name)
-            with st.popover("Unlike the paper's labels", type="tertiary"):
+            with st.popover("About the labels", type="tertiary"):
                 ui.about(info)
 
 with st.grid(4, min_column_width=210, border=True):

@@ -1,24 +1,21 @@
 """The predictor: a user's proteins in, labels and reasons out."""
 
-from itertools import islice
-from typing import BinaryIO
+from functools import partial
 
 import streamlit as st
 
 from pages import ui
-from pages.ui import display, explanation, topology
+from pages.ui import display, explanation, proteins, terms, topology
 from protlens import catalog, methods
-from protlens.errors import InputError
 from protlens.explore import examples, summary
 from protlens.formats import queries
 from protlens.identifiers.resolver import resolver_of, title
 from protlens.prediction import table
 from protlens.prediction.predictor import BATCH, Prediction, prepare
-from protlens.settings import BUNDLED
+from protlens.settings import BUNDLED, GO_STUDY
 from protlens.store import studies
 from protlens.store.artifacts import stored_only
 
-LIMIT = 1_000 if ui.public() else 50_000  # proteins at once
 SHOWN = {
     "id": "Input",
     "gene": "Gene",
@@ -43,12 +40,9 @@ def fill(text: str) -> None:
 
 def submit(upload: bool = True) -> None:
     """Take the file or the text, whichever is newer. It stays in this session alone."""
-    file, typed = widgets.get("predict-file"), widgets["predict-text"]
-    earlier_file, earlier_text = state.get("submitted", (None, ""))
-    state["submitted"], state["answered"] = (file and file.file_id, typed), None
-    retyped = typed.strip() and (typed != earlier_text or state.get("source") == typed)
-    by_file = upload and file and (file.file_id != earlier_file or not retyped)
-    state["source"] = file if by_file else typed
+    file = widgets.get("predict-file")
+    source = proteins.newer(state, widgets["predict-text"], file)
+    state["source"], state["answered"] = source if upload else widgets["predict-text"], None
     state["layout"] = [
         widgets.get(f"predict-{name}") or None if upload else None for name in ("column", "sheet")
     ]
@@ -84,21 +78,21 @@ with st.form("query", border=False):
             if text := examples.example(study, kind):
                 st.form_submit_button(kind, on_click=fill, args=[text], type="tertiary")
 
-predictor = explanation.predictor(study, methods.canonical(method or methods.DEFAULT))
+method = methods.as_run(study, method or methods.DEFAULT)
+ui.need(prepare, study, title="Training the predictor", method=method)
 if not (source := state.get("source")):
     st.stop()
 
+reading = queries.Reading(resolver_of(study).recognise, *state.get("layout", ()))
+read = partial(proteins.read, source, reading, "predict")
+if study.has_ontology:
+    terms.answers(study, method, read, lookup)
+    st.stop()
+predictor = explanation.predictor(study, method)
 
-def answer(source: str | BinaryIO, reading: queries.Reading) -> list[Prediction]:
-    """A prediction for each protein in the text or the file. Past ``LIMIT`` is an error."""
-    if isinstance(source, str):
-        stream = queries.read_text(source, reading)
-    else:
-        source.seek(0)
-        stream = queries.read(source, reading)
-    records = list(islice(stream, LIMIT + 1))
-    if len(records) > LIMIT:
-        raise InputError(f"This page takes {LIMIT:,} proteins. For more, use `protlens predict`.")
+
+def answer(records: list[queries.Record]) -> list[Prediction]:
+    """A prediction for each record."""
     bar = st.empty()
     answers: list[Prediction] = []
     step = min(max(len(records) // 5, 200), BATCH)  # between moves of the bar
@@ -135,8 +129,7 @@ def offer_candidates(chosen: Prediction) -> None:
 
 
 if state.get("answered") != (asked := (study.digests, predictor.name)):
-    reading = queries.Reading(resolver_of(study).recognise, *state.get("layout", ()))
-    state["answers"], state["answered"] = answer(source, reading), asked
+    state["answers"], state["answered"] = answer(read()), asked
     state["notes"], state["asking"] = reading.notes, state.get("asking", 0) + 1
 answers = state["answers"]
 
@@ -169,8 +162,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
 if chosen.candidates:
     offer_candidates(chosen)
 
-# One sequence, both questions: what it does, and how it sits in the membrane.
-others = [name for name in BUNDLED if name != study.name]
+# One sequence, each question: what it does, where it is, and how it sits in the membrane.
+others = [name for name in BUNDLED if name not in (study.name, GO_STUDY)]
 if study.name not in BUNDLED or not chosen.query.sequence:
     others = []
 explained = {study.name: (study, predictor, chosen)}

@@ -4,8 +4,10 @@ import pandas as pd
 import streamlit as st
 
 from pages import ui
-from pages.ui import display, explanation, topology
+from pages.ui import display, explanation, terms, topology
+from protlens.evaluation.general import general_labels
 from protlens.explore import links, neighbourhood, summary
+from protlens.explore.terms import broadly
 from protlens.figures import palette
 from protlens.figures import proteins as figures
 from protlens.identifiers.resolver import resolver_of
@@ -22,9 +24,10 @@ def offer(rows: pd.DataFrame) -> None:
     with st.grid(min_column_width=220, border=True):
         for row in rows.astype(object).fillna("").itertuples():
             with st.container(gap=None):
+                labels = "" if study.has_ontology else row.labels
                 name = ui.text(row.gene or row.accession)
                 ui.link("protein", f"**{name}**", study=study.name, protein=row.accession)
-                st.caption(ui.text(" · ".join(filter(None, [row.accession, row.name, row.labels]))))
+                st.caption(ui.text(" · ".join(filter(None, [row.accession, row.name, labels]))))
 
 
 if not asked:
@@ -65,7 +68,7 @@ if match.related:
     offer(reports.proteins(study.name).query("accession in @match.related"))
 
 call, context = st.container(), st.container()
-labels = study.table("labels")
+labels = broadly(study).table("labels")
 sequences = study.table("sequences").query("accession == @accession")["sequence"]
 left, right = context.columns(2)
 with left.card("Domains", icon=":material/extension:"):
@@ -96,8 +99,16 @@ with right.card("Interaction partners", icon=":material/hub:"):
 
 # Last, since it stops the page while the predictor is being trained.
 with call, ui.guarded():
+    if study.has_ontology:
+        function = st.container()
+        for sequence in sequences:
+            topology.card(protein["gene"] or accession, sequence)
+        with function:
+            chosen = terms.predictor(study)
+            terms.explained(chosen, chosen.of_proteins([accession]))
+        st.stop()
     known = labels.loc[labels["accession"] == accession, "label"]
-    explanation.annotation(known)
+    explanation.annotation(sorted(known, key=general_labels(study).__contains__))
     verdict = st.container()
     for sequence in sequences:
         topology.card(protein["gene"] or accession, sequence)

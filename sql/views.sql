@@ -92,6 +92,51 @@ COMMENT ON COLUMN labels.study IS 'The study''s name.';
 COMMENT ON COLUMN labels.accession IS 'The protein.';
 COMMENT ON COLUMN labels.label IS 'The label.';
 
+CREATE OR REPLACE VIEW ontology_terms AS
+SELECT s.study, t.term, t.name, t.aspect, t.definition
+FROM data.studies s JOIN data.ontology t ON t.digest = s.digests['ontology'];
+COMMENT ON VIEW ontology_terms IS 'The terms in use, of a study whose labels are an ontology''s.';
+COMMENT ON COLUMN ontology_terms.study IS 'The study''s name.';
+COMMENT ON COLUMN ontology_terms.term IS 'Its id, which is the label in labels and predictions.';
+COMMENT ON COLUMN ontology_terms.name IS 'Its name.';
+COMMENT ON COLUMN ontology_terms.aspect IS 'MF, BP or CC; or another ontology''s namespace.';
+COMMENT ON COLUMN ontology_terms.definition IS 'What it means.';
+
+CREATE OR REPLACE VIEW data.named_labels AS
+SELECT l.study, accession, coalesce(t.name, label) AS label
+FROM main.labels l LEFT JOIN main.ontology_terms t ON t.study = l.study AND t.term = l.label;
+
+CREATE OR REPLACE VIEW ontology_relations AS
+SELECT s.study, t.term, t.relation, t.target
+FROM data.studies s JOIN data.relations t ON t.digest = s.digests['relations'];
+COMMENT ON VIEW ontology_relations IS 'The links between an ontology''s terms.';
+COMMENT ON COLUMN ontology_relations.study IS 'The study''s name.';
+COMMENT ON COLUMN ontology_relations.term IS 'The child, or the former id.';
+COMMENT ON COLUMN ontology_relations.relation IS 'is_a, part_of, alt_id_of or replaced_by.';
+COMMENT ON COLUMN ontology_relations.target IS 'The parent, or today''s id.';
+
+CREATE OR REPLACE VIEW ontology_ancestors AS
+WITH RECURSIVE above AS (
+    SELECT study, term, term AS ancestor FROM ontology_terms
+    UNION
+    SELECT a.study, a.term, r.target
+    FROM above a JOIN ontology_relations r ON r.study = a.study AND r.term = a.ancestor
+    WHERE r.relation IN ('is_a', 'part_of')
+) FROM above;
+COMMENT ON VIEW ontology_ancestors IS 'Each term with itself and all above it. Join it to labels to propagate them.';
+COMMENT ON COLUMN ontology_ancestors.study IS 'The study''s name.';
+COMMENT ON COLUMN ontology_ancestors.term IS 'The term.';
+COMMENT ON COLUMN ontology_ancestors.ancestor IS 'Itself, or a term that it descends from.';
+
+CREATE OR REPLACE VIEW evidence_codes AS
+SELECT s.study, t.accession, t.label, t.code
+FROM data.studies s JOIN data.codes t ON t.digest = s.digests['codes'];
+COMMENT ON VIEW evidence_codes IS 'How each annotation with an ontology''s term is known.';
+COMMENT ON COLUMN evidence_codes.study IS 'The study''s name.';
+COMMENT ON COLUMN evidence_codes.accession IS 'The protein.';
+COMMENT ON COLUMN evidence_codes.label IS 'The term.';
+COMMENT ON COLUMN evidence_codes.code IS 'GO''s evidence code, such as IDA.';
+
 CREATE OR REPLACE VIEW domains AS
 SELECT s.study, t.accession, t.domain, g.name
 FROM data.studies s
@@ -205,7 +250,7 @@ COMMENT ON VIEW runs IS 'A row a 10-fold cross-validation.';
 COMMENT ON COLUMN runs.study IS 'The study''s name.';
 COMMENT ON COLUMN runs.run IS 'The run''s number.';
 COMMENT ON COLUMN runs.method IS 'The method, such as fusion, paper or prior.';
-COMMENT ON COLUMN runs.folds IS 'random, or family to hold out whole sequence families.';
+COMMENT ON COLUMN runs.folds IS 'random, family to hold out whole sequence families, or time.';
 COMMENT ON COLUMN runs.seed IS 'The seed of the folds and the model.';
 COMMENT ON COLUMN runs.created IS 'When it was stored.';
 COMMENT ON COLUMN runs.outdated IS 'True if its data or code has changed since it was computed.';
@@ -217,7 +262,7 @@ COMMENT ON VIEW metrics IS 'The scores of each run, overall and by label.';
 COMMENT ON COLUMN metrics.study IS 'The study''s name.';
 COMMENT ON COLUMN metrics.run IS 'The run''s number.';
 COMMENT ON COLUMN metrics.method IS 'The method, such as fusion, paper or prior.';
-COMMENT ON COLUMN metrics.folds IS 'random, or family to hold out whole sequence families.';
+COMMENT ON COLUMN metrics.folds IS 'random, family to hold out whole sequence families, or time.';
 COMMENT ON COLUMN metrics.seed IS 'The seed of the folds and the model.';
 COMMENT ON COLUMN metrics.metric IS 'Such as exact_match, accuracy or f1.';
 COMMENT ON COLUMN metrics.label IS 'NULL for a score over all labels.';
@@ -227,7 +272,7 @@ COMMENT ON COLUMN metrics.high IS 'The upper end.';
 COMMENT ON COLUMN metrics.outdated IS 'True if its data or code has changed since it was computed.';
 
 CREATE OR REPLACE VIEW fold_predictions AS
-SELECT runs.* EXCLUDE (created, outdated), r.* EXCLUDE (artifact),
+SELECT runs.* EXCLUDE (created, outdated), r.* EXCLUDE (artifact, annotated),
     l.label IS NOT NULL AS annotated, outdated
 FROM runs
 JOIN result.predictions r ON r.artifact = runs.run
@@ -249,14 +294,14 @@ COMMENT ON COLUMN fold_predictions.outdated IS 'True if its data or code has cha
 
 CREATE OR REPLACE VIEW predictions AS
 SELECT a.study, a.method, r.accession, r.label, r.probability, r.predicted,
-    l.label IS NOT NULL AS annotated, r.fold IS NOT NULL AS out_of_fold,
+    coalesce(r.annotated, l.label IS NOT NULL) AS annotated, r.fold IS NOT NULL AS out_of_fold,
     c.confidence, c.reliability, c.evidence, c.note, a.outdated
 FROM data.by_method a
 JOIN result.predictions r ON r.artifact = a.id
 JOIN result.calls c ON c.artifact = a.id AND c.accession = r.accession
 LEFT JOIN labels l ON l.study = a.study AND l.accession = r.accession AND l.label = r.label
 WHERE a.kind = 'proteome';
-COMMENT ON VIEW predictions IS 'The whole proteome: a row a protein and label.';
+COMMENT ON VIEW predictions IS 'The whole proteome: a row a protein and label, or a term that scores 0.1 or more.';
 COMMENT ON COLUMN predictions.study IS 'The study''s name.';
 COMMENT ON COLUMN predictions.method IS 'The method, such as fusion, paper or prior.';
 COMMENT ON COLUMN predictions.accession IS 'The protein.';

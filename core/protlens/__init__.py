@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from protlens.errors import DownloadError, InputError, ProtLensError, StoreError
 
 if TYPE_CHECKING:
+    from protlens.api.annotating import annotate, enrich
     from protlens.api.evaluating import evaluate
     from protlens.api.predicting import predict
     from protlens.api.querying import query
@@ -22,6 +23,8 @@ __all__ = [
     "ProtLensError",
     "StoreError",
     "__version__",
+    "annotate",
+    "enrich",
     "evaluate",
     "import_study",
     "list_studies",
@@ -31,6 +34,8 @@ __all__ = [
 ]
 
 _MODULES = {
+    "annotate": "annotating",
+    "enrich": "annotating",
     "evaluate": "evaluating",
     "import_study": "studies",
     "list_studies": "studies",

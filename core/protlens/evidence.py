@@ -13,7 +13,8 @@ from cachetools import LRUCache, cached
 from protlens.arrays import Floats
 from protlens.compute.deferred import deferred
 from protlens.compute.membership import among, grouped
-from protlens.homology.neighbours import HITS, Neighbours
+from protlens.compute.sharing import once
+from protlens.homology.neighbours import HITS, RELATIVES, Neighbours
 from protlens.study import Study
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ class Query:
     sequence: str = ""
     domains: tuple[str, ...] = ()
     node: str = ""
+    taxon: str = ""  # as its record states it
 
 
 class Evidence:
@@ -40,6 +42,7 @@ class Evidence:
     def __init__(self, study: Study, accessions: Iterable[str]) -> None:
         self._study = study
         self.accessions = list(accessions)
+        self.stated_taxa = [""] * len(self.accessions)
 
     @classmethod
     def of_queries(cls, study: Study, queries: Sequence[Query]) -> Evidence:
@@ -48,6 +51,7 @@ class Evidence:
         evidence.sequences = [query.sequence for query in queries]
         evidence.domains = [query.domains for query in queries]
         evidence.nodes = [query.node for query in queries]
+        evidence.stated_taxa = [query.taxon for query in queries]
         return evidence
 
     def __len__(self) -> int:
@@ -55,9 +59,8 @@ class Evidence:
 
     def queries(self) -> list[Query]:
         """Each protein's evidence as a ``Query``, in order."""
-        return list(
-            map(Query, self.accessions, self.sequences, self.domains, self.nodes, strict=True)
-        )
+        columns = self.accessions, self.sequences, self.domains, self.nodes, self.stated_taxa
+        return list(map(Query, *columns, strict=True))
 
     @cached_property
     def sequences(self) -> list[str]:
@@ -68,6 +71,12 @@ class Evidence:
     def nodes(self) -> list[str]:
         """Each protein's node in the network; empty if it has none."""
         return self._column("nodes", "node")
+
+    @cached_property
+    def taxa(self) -> list[str]:
+        """Each protein's taxon id, where the study has several species."""
+        own = self._column("taxa", "taxon")
+        return [known or stated for known, stated in zip(own, self.stated_taxa, strict=True)]
 
     @cached_property
     def domains(self) -> list[tuple[str, ...]]:
@@ -81,18 +90,24 @@ class Evidence:
 
     @cached_property
     def hits(self) -> pd.DataFrame:
+        """The best ``HITS`` of each protein's ``relatives``."""
+        return self.relatives.groupby("query").head(HITS).reset_index(drop=True)
+
+    @cached_property
+    def relatives(self) -> pd.DataFrame:
         """The study's other proteins that each sequence resembles, best first.
 
         The columns are ``query`` (a row here), ``accession`` and the measures of ``Index.search``.
         """
         if not any(self.sequences) or not self._study.has("sequences"):
             types = {"query": int, "accession": str}
-            types |= dict.fromkeys(["identity", "coverage", "overlap"], float)
+            types |= dict.fromkeys(["score", "identity", "coverage", "overlap"], float)
             return pd.DataFrame(columns=list(types)).astype(types)
-        hits = _index(self._study).search(self.sequences, HITS + 1)
+        asked = self._study.digest_of("sequences"), *self.sequences
+        hits = once(asked, lambda: _index(self._study).search(self.sequences, RELATIVES + 1)).copy()
         hits["accession"] = self._study.table("sequences")["accession"].array[hits["target"]]
         others = hits["accession"] != pd.array(self.accessions, "str")[hits["query"]]
-        return hits[others].groupby("query").head(HITS).reset_index(drop=True)
+        return hits[others].groupby("query").head(RELATIVES).reset_index(drop=True)
 
     @cached_property
     def arrangements(self) -> Floats:

@@ -11,7 +11,9 @@ RESOURCES = _PACKAGE if (_PACKAGE / "sql").is_dir() else _PACKAGE.parents[1]
 DEFAULT_STUDY = "human-membrane"  # which the pages open with
 DEFAULT_METHOD = "fusion"
 MAX_SEED = 2**31 - 1
-BUNDLED = ("mouse-function", DEFAULT_STUDY)  # the studies whose data is among the resources
+LOCATION_STUDY, GO_STUDY = "human-location", "human-go"
+# The studies whose data is among the resources, in the order in which a server trains them.
+BUNDLED = (DEFAULT_STUDY, LOCATION_STUDY, GO_STUDY, "mouse-function")
 STRING_RELEASE = "12.5"  # what is fetched unless the user names another
 
 

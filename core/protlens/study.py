@@ -27,6 +27,12 @@ TABLES: dict[str, tuple[str, ...]] = {
     "vectors": ("accession", "vector"),  # precomputed features: float32 arrays of one length
     "glossary": ("id", "name"),  # names of domains
     "tuning": ("accession",),  # benchmark proteins that helped to tune a method, and are not scored
+    "taxa": ("accession", "taxon"),  # where the proteins are of several species
+    # Where the labels are an ontology's terms. ``labels`` then has the direct annotations alone.
+    "ontology": ("term", "name", "aspect", "definition"),  # every term in use
+    "relations": ("term", "relation", "target"),  # is_a, part_of, alt_id_of or replaced_by
+    "codes": ("accession", "label", "code"),  # the annotations' evidence codes
+    "earlier": ("accession", "label"),  # the annotations at an earlier date, for a time split
 }
 _SLICE = 1 << 20  # rows hashed at once, to bound the memory
 COMBINED = "combined"  # the channel that every network has, and that models use by default
@@ -124,6 +130,11 @@ class Study:
     def has(self, name: str) -> bool:
         """Whether the table has rows, without loading it."""
         return self.digest_of(name) != _table_digest(name, pd.DataFrame())
+
+    @property
+    def has_ontology(self) -> bool:
+        """Whether its labels are terms. There are then too many for ``truth``."""
+        return self.has("ontology")
 
     @cached_property
     def label_names(self) -> list[str]:

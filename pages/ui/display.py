@@ -12,7 +12,7 @@ from pages.ui.markup import text
 from protlens.compute.checksums import digest
 from protlens.figures import palette
 from protlens.formats import spreadsheet
-from protlens.models.metrics import GLOSSARY
+from protlens.models.metrics import described
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 MOST_LABELS = 40  # in a figure; its table has them all
 
 # column -> (header, what it means). Any other is capitalised, with spaces for underscores.
-_HEADERS = GLOSSARY | {
+_HEADERS = {
     "accession": ("Protein", ""),
     "id": ("ID", ""),
     "probability": ("Probability", "How likely the model finds it that the protein has the label."),
@@ -40,7 +40,8 @@ _HEADERS = GLOSSARY | {
 
 def _header(column: Any) -> tuple[str, str]:
     spaced = str(column).replace("_", " ")
-    return _HEADERS.get(column, (spaced[:1].upper() + spaced[1:], ""))
+    header, meaning = _HEADERS.get(column) or described(str(column))
+    return header or spaced[:1].upper() + spaced[1:], meaning
 
 
 def title(column: Any) -> str:
@@ -51,7 +52,7 @@ def title(column: Any) -> str:
 def _urls(page: str, study: str, ids: pd.Series) -> pd.Series:
     """The address of each id's page, which has a parameter of the page's own name."""
     ids = ids.astype("str")
-    unsafe = ids.str.contains(r"[^A-Za-z0-9_.-]", na=False)
+    unsafe = ids.str.contains(r"[^A-Za-z0-9_.:-]", na=False)
     ids = ids.mask(unsafe, ids[unsafe].map(lambda value: quote(value, safe="")))
     return f"{page}?study={quote(study, safe='')}&{page}=" + ids
 
@@ -102,8 +103,8 @@ def table(
 ) -> Any:
     """A table with readable headers, and a button that downloads it as ``<name>.csv``.
 
-    With ``study``, accessions and domains link to their pages. ``headers`` renames columns and
-    ``columns`` replaces their ``st.column_config``. Only the ``most`` first rows are drawn.
+    With ``study``, accessions, domains and terms link to their pages. ``headers`` renames columns
+    and ``columns`` replaces their ``st.column_config``. Only the ``most`` first rows are drawn.
     Options and result are ``st.dataframe``'s.
     """
     if frame.empty:
@@ -114,8 +115,8 @@ def table(
         header, meaning = _header(column)
         titles[column] = header = (headers or {}).get(column, header)
         common: dict[str, Any] = {"label": header, "help": meaning or None}
-        if column in ("accession", "domain") and study:
-            page = "protein" if column == "accession" else "domain"
+        if column in ("accession", "domain", "term") and study:
+            page = "protein" if column == "accession" else column
             shown = shown.assign(**{column: _urls(page, study, values)})
             config[column] = st.column_config.LinkColumn(display_text=r"&\w+=(.*)$", **common)
         elif column == "probability":

@@ -83,7 +83,7 @@ def details(study: Study, predictor: Predictor, prediction: Prediction) -> None:
         rows = probability.rename_axis("label").reset_index(name="probability")
         display.download(rows, "probabilities", f"Download all {len(rows)}")
     with right.card("Why", icon=":material/psychology:"):
-        _evidence(study, why, probability.index.tolist())
+        _evidence(study, why, list(dict.fromkeys([*prediction.labels, *probability.index])))
     left, right = st.columns(2)
     with left.card("Nearest annotated proteins", icon=":material/compare_arrows:"):
         empty = "No annotated protein of this study has a similar sequence."

@@ -40,17 +40,19 @@ class Entry(NamedTuple):
 
 MENU = {
     "": [
-        Entry("overview", "Overview", "home", "", per_study=False),
+        Entry("annotate", "Annotate", "home", "", per_study=False),
         Entry("predict", "Predict", "biotech", "Labels for your own sequences, genes or domains."),
     ],
     "Explore": [
         Entry("protein", "Protein", "genetics", "What is known and predicted of one protein."),
         Entry("domain", "Domain", "extension", "A domain's proteins, and the domains like it."),
+        Entry("term", "Term", "account_tree", "A GO term's proteins, and the candidates for it."),
         Entry("map", "Map", "scatter_plot", "Proteins that look alike to a model lie together."),
         Entry("discovery", "Discovery", "lightbulb", "Predictions that the annotation lacks."),
         Entry("dataset", "Dataset", "dataset", "The proteins, labels and evidence of a study."),
     ],
     "Evaluate": [
+        Entry("overview", "Overview", "summarize", "Each predictor, and how well it does.", False),
         Entry("evaluation", "Evaluation", "verified", "How far to trust a method, label by label."),
         Entry("leaderboard", "Leaderboard", "leaderboard", "Every method on the same proteins."),
         Entry("papers", "Papers", "menu_book", "The two papers, reproduced.", per_study=False),
@@ -106,7 +108,7 @@ def _menu() -> tuple[st.Page, Entry]:
                 FOLDER / f"{entry.file}.py",
                 title=entry.title,
                 icon=f":material/{entry.icon}:",
-                default=entry.file == "overview",
+                default=entry.file == "annotate",
             )
             for entry in shown
         ]

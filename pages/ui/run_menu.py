@@ -12,7 +12,7 @@ from pages.ui.session import is_visitor
 from protlens.compute.checksums import digest
 from protlens.errors import InputError
 from protlens.evaluation import runs
-from protlens.methods import BASELINE, DEFAULT, as_run, folds, published
+from protlens.methods import BASELINE, DEFAULT, HOMOLOGUES, as_run, folds, names
 from protlens.methods.experiments import naming
 from protlens.store import database, reports
 from protlens.store.reports import Run
@@ -25,7 +25,8 @@ _LETTER = 7  # pixels, on average
 def usual(study: Study) -> list[Run]:
     """The runs that are on offer whether or not they have been made, the default first."""
     kinds = folds.available(study)
-    methods = [DEFAULT, *([naming.PRESET] if published.names(study) else []), BASELINE]
+    offered = names(study)
+    methods = [one for one in (DEFAULT, naming.PRESET, HOMOLOGUES, BASELINE) if one in offered]
     return [Run(method, kind) for method in methods for kind in kinds]
 
 
@@ -35,9 +36,9 @@ def of_run(stored: pd.DataFrame, run: Run) -> pd.DataFrame:
     return stored[own & (stored["seed"] == run.seed)].set_index("metric")
 
 
-def width(names: Iterable[str], least: int) -> int:
+def width(texts: Iterable[str], least: int) -> int:
     """The pixels in which none of the names is cut: runs may differ only in their last setting."""
-    return max(least, 60 + _LETTER * max(map(len, names)))
+    return max(least, 60 + _LETTER * max(map(len, texts)))
 
 
 def choose(study: Study, listed: list[Run], visible: bool = False) -> Run:
@@ -82,7 +83,7 @@ def _offered(study: Study, key: str, listed: list[Run]) -> list[Run]:
     try:
         run = _as_run(study, Run.parse(asked))
         if run.folds not in folds.available(study):
-            raise InputError("Family folds need sequences, and this study has none.")
+            raise InputError(f"This study has no {run.folds} folds. Family folds need sequences.")
     except InputError as error:
         st.warning(
             f"The link's run, {text(asked)}, cannot be shown. {message(error)}",
@@ -108,6 +109,8 @@ def require(study: Study, run: Run) -> None:
             rows, f"outdated-scores-{digest(str(run))[:6]}", headers={"value": "Earlier score"}
         )
     expected = run.method in (DEFAULT, BASELINE) and not run.seed  # as the server computes ahead
+    if study.has_ontology:
+        expected = (run.folds, run.seed) == (folds.available(study)[0], 0) and run in usual(study)
     if expected or is_visitor() or not database.writable():
         work.need(runs.run, study, title="Cross-validating", **asdict(run))
         return

@@ -12,10 +12,10 @@ from pages.ui.run_menu import of_run
 from protlens.evaluation import runs
 from protlens.explore import leaderboard
 from protlens.figures import scores as figures
-from protlens.methods import BASELINE, DEFAULT, WITH_ESM
+from protlens.methods import BASELINE, DEFAULT, HOMOLOGUES, WITH_ESM
 from protlens.methods.experiments.naming import PRESET
-from protlens.methods.folds import FAMILY, RANDOM
-from protlens.models.metrics import GLOSSARY, LOWER_IS_BETTER
+from protlens.methods.folds import FAMILY, RANDOM, TIME
+from protlens.models.metrics import GLOSSARY, described, lower_is_better
 from protlens.store import reports
 from protlens.store.reports import Run
 from protlens.study import Study
@@ -23,6 +23,8 @@ from protlens.study import Study
 OVERALL = [
     "exact_match",
     "accuracy",
+    "micro_f1",
+    "macro_f1",
     "macro_average_precision",
     "hamming_loss",
     "integrated_score",
@@ -37,28 +39,38 @@ FOLDS = {
     "relatives.",
     FAMILY: "Each protein is predicted by a model that saw none of its sequence family: the "
     "harder test, and the one to go by for a protein unlike any known.",
+    TIME: "The model is trained on the earlier annotations, and tested on the proteins that have "
+    "since got their first in an aspect.",
 }
 _METHODS = {
     DEFAULT: "**fusion** is the default predictor. It combines all the evidence on a protein.",
     WITH_ESM: "**fusion-esm** adds a protein language model to the default predictor.",
     PRESET: "**paper** is the published method: RAkEL on random forests.",
+    HOMOLOGUES: "**homologues** is the vote of a protein's homologues alone.",
     BASELINE: "**prior** gives every protein the commonest labels: the score to beat.",
 }
 
 
+def listed(metrics: Iterable[str]) -> list[str]:
+    """Those of a study's metrics that are shown, in order."""
+    metrics = list(dict.fromkeys(metrics))
+    by_aspect = [m for kind in ("fmax", "smin", "aupr") for m in metrics if m.startswith(kind)]
+    return [*by_aspect, *(metric for metric in OVERALL if metric in metrics)]
+
+
 def directed(metric: str) -> str:
     """The title beside a difference, whose sign alone would mislead for a loss."""
-    return title(metric) + " (lower is better)" * (metric in LOWER_IS_BETTER)
+    return title(metric) + " (lower is better)" * lower_is_better(metric)
 
 
 def meanings(metrics: Iterable[str]) -> str:
     """Markdown that defines each of these metrics."""
-    return " ".join("**{}.** {}".format(*GLOSSARY[metric]) for metric in metrics)
+    return " ".join("**{}.** {}".format(*described(metric)) for metric in metrics)
 
 
-def methods(listed: list[Run]) -> str:
+def methods(some: list[Run]) -> str:
     """What the named methods among these are."""
-    named = dict.fromkeys(run.method for run in listed)
+    named = dict.fromkeys(run.method for run in some)
     return " ".join(_METHODS[method] for method in named if method in _METHODS)
 
 
@@ -67,7 +79,7 @@ def headline(stored: pd.DataFrame, run: Run, metric: str, label: str) -> None:
     if metric in (rows := of_run(stored, run)).index:
         value, low, high = rows.loc[metric, ["value", "low", "high"]]
         how = _METHODS[BASELINE] if run.method == BASELINE else FOLDS[run.folds]
-        meaning = f"{GLOSSARY[metric][1]} {how} 95% interval: {low:.1%} to {high:.1%}."
+        meaning = f"{described(metric)[1]} {how} 95% interval: {low:.1%} to {high:.1%}."
         if rows.loc[metric, "outdated"]:
             label, meaning = f"{label} (outdated)", f"{meaning} {run_menu.OUTDATED}"
         st.metric(label, f"{value:.0%}", help=meaning, width="content")
@@ -75,8 +87,9 @@ def headline(stored: pd.DataFrame, run: Run, metric: str, label: str) -> None:
 
 def cards(overall: pd.DataFrame) -> None:
     """A card a metric, from rows indexed by metric."""
-    with st.grid(len(OVERALL), min_column_width=150):
-        for metric, row in overall.reindex(OVERALL).dropna(subset="value").iterrows():
+    shown = listed(overall.index)
+    with st.grid(4 if len(shown) % 4 == 0 else 6, min_column_width=150):
+        for metric, row in overall.loc[shown].dropna(subset="value").iterrows():
             with st.container(border=True, gap=None, height="stretch"):
                 label = title(metric).replace("average precision", "AP")
                 st.metric(label, f"{row['value']:.3f}", help=meanings([metric]))
@@ -109,7 +122,9 @@ def side_by_side(study: Study, run: Run, rival: Run) -> None:
         help=meanings(paired["metric"]).replace(" **", "\n\n**"),
     )
     scored = {
-        one.method: work.need(runs.run, study, method=one.method, **shared)["metrics"]
+        one.method: leaderboard.named(
+            study, work.need(runs.run, study, method=one.method, **shared)["metrics"]
+        )
         for one in (run, rival)
     }
     series = {
@@ -117,7 +132,7 @@ def side_by_side(study: Study, run: Run, rival: Run) -> None:
         for method, own in scored.items()
     }
     names = (
-        leaderboard.label_scores(scored[run.method], study.label_names)
+        leaderboard.label_scores(scored[run.method], study)
         .query("support > 0")["label"]
         .head(display.MOST_LABELS)
     )

@@ -1,26 +1,46 @@
 """One chain's topology on a page: the figure, its downloads and each region's sequence."""
 
+from typing import TYPE_CHECKING
+
 import streamlit as st
 
 from pages.ui import display
 from pages.ui.markup import message
 from pages.ui.session import is_visitor
 from protlens.compute.checksums import digest
+from protlens.compute.deferred import deferred
 from protlens.errors import ProtLensError
 from protlens.figures import membrane
 from protlens.prediction import topologies
 from protlens.prediction.chains import Chain
 from protlens.sources import weights
 from protlens.topology import networks
-from protlens.topology.predictor import TopologyPredictor
 from protlens.topology.segments import ESM, FAST, Topology
+
+if TYPE_CHECKING:
+    from protlens.topology import predictor as predictors
+    from protlens.topology.predictor import TopologyPredictor
+else:
+    predictors = deferred("protlens.topology.predictor")
 
 _FIRST = ("outside", "periplasm", "inside", "signal")  # the order of the regions offered
 
 
+def _at_hand() -> bool:
+    return bool(not is_visitor() and weights.saved(networks.LANGUAGE_MODEL))
+
+
+def predictor() -> TopologyPredictor:
+    """ESM-2 is used once it is on this machine, but not for a demo's visitors."""
+    try:
+        return predictors.TopologyPredictor(ESM if _at_hand() else FAST)
+    except ProtLensError:
+        return predictors.TopologyPredictor(FAST)
+
+
 def card(name: str, sequence: str) -> None:
-    """Draw it all. ESM-2 is used once it is on this machine, but not for a demo's visitors."""
-    at_hand = not is_visitor() and weights.saved(networks.LANGUAGE_MODEL)
+    """Draw it all."""
+    at_hand = _at_hand()
     with st.card("Topology", icon=":material/waves:"):
         topology = _predicted(sequence, ESM if at_hand else FAST)
         figure, file = membrane.svg(name, topology), f"topology-{digest(sequence)[:6]}"
@@ -44,11 +64,7 @@ def _predicted(sequence: str, method: str) -> Topology:
     asked, found = st.session_state.get("topology-shown", (None, None))
     if asked != (sequence, method):
         with st.spinner("Predicting the topology"):
-            try:
-                predictor = TopologyPredictor(method)
-            except ProtLensError:
-                predictor = TopologyPredictor(FAST)
-            found = predictor.topology(sequence, probabilities=True)
+            found = predictor().topology(sequence, probabilities=True)
         st.session_state["topology-shown"] = (sequence, method), found
     return found
 

@@ -55,6 +55,20 @@ def need_study(name: str) -> Study:
     st.stop()
 
 
+def ahead(task: jobs.Task, arrived: Callable[[], bool]) -> None:
+    """The progress of one of the server's own jobs, which then goes next. The page goes on."""
+    job = jobs.find(task)
+    if (not job or job.status == "done") and not is_visitor() and database.writable():
+        if arrived():
+            st.rerun()
+        job = jobs.start(task)
+    if job and job.status != "done":
+        jobs.hurry(job)
+        watch(job, arrived, compact=job.active)
+    else:
+        st.caption("They are not being trained on this server.")
+
+
 def is_preparation(job: jobs.Job) -> bool:
     """Whether it is one of the jobs of ``hosting``, which visitors may see."""
     return job.task.function.startswith(hosting.__name__)
@@ -62,13 +76,14 @@ def is_preparation(job: jobs.Job) -> bool:
 
 def _await(task: jobs.Task, asked: float, arrived: Callable[[], bool]) -> None:
     # What the server is computing ahead for this study is very likely what the page lacks.
-    ahead = [job for job in jobs.listing() if job.task.study == task.study and is_preparation(job)]
-    if any(job.status == "done" and (job.updated or 0) > asked for job in ahead):
+    early = [job for job in jobs.listing() if job.task.study == task.study and is_preparation(job)]
+    if any(job.status == "done" and (job.updated or 0) > asked for job in early):
         st.rerun()
     # Setting up a bundled study takes seconds and downloads nothing, so anyone may ask for it.
     quick = task.queue == jobs.STUDIES and task.study in BUNDLED
     awaited = ["running"] if quick else ["running", "waiting"]
-    if job := next((job for job in ahead if job.status in awaited), None):
+    if job := next((job for job in early if job.status in awaited), None):
+        jobs.hurry(job)
         watch(job, arrived)
     elif (is_visitor() and not quick) or not database.writable():
         st.info(

@@ -10,9 +10,9 @@ from protlens import catalog, methods
 from protlens.api.errors import naming_arguments
 from protlens.compute import console
 from protlens.errors import InputError
-from protlens.evaluation import mixes, runs
+from protlens.evaluation import mixes, runs, term_runs
 from protlens.evaluation.scored import left_out, scored
-from protlens.methods.folds import RANDOM
+from protlens.methods import folds as folding
 from protlens.settings import MAX_SEED
 from protlens.study import Study
 
@@ -24,7 +24,7 @@ def evaluate(
     study: str,
     *,
     method: str = methods.DEFAULT,
-    folds: str = RANDOM,
+    folds: str | None = None,
     seed: int = 0,
     against: str | None = None,
     by: str | None = None,
@@ -34,13 +34,15 @@ def evaluate(
     Args:
         study: The study's name.
         method: ``fusion``, ``fusion-esm``, ``paper``, ``prior`` or an experiment's name.
-        folds: ``random``, or ``family`` to hold out whole sequence families.
+        folds: ``random``, ``family`` to hold out whole sequence families, or ``time``, which is the
+            default where a study has earlier annotations to train on.
         seed: Fixes the folds.
         against: Another method, whose paired difference is added.
         by: ``label``, ``evidence`` or ``confidence``, for a row each in place of a row a metric.
 
     Returns:
         ``metric``, ``value``, and the ``low`` and ``high`` ends of its 95% bootstrap interval.
+        With an ontology, the scores are by aspect, beside those of two baselines.
         ``attrs`` holds what ``protlens evaluate --json`` prints.
     """
     found = scores(study, method, folds, seed, against, by)
@@ -55,14 +57,17 @@ class Scores:
 
     study: Study
     run: dict[str, Any]  # method, folds, seed
+    proteins: int
     overall: pd.DataFrame
-    extra: dict[str, pd.DataFrame]  # 'against', and one breakdown such as 'by_label'
+    extra: dict[str, pd.DataFrame]  # 'against', 'baselines', and one breakdown such as 'by_label'
 
     def table(self) -> pd.DataFrame:
         """The breakdown if there is one, and otherwise a row a metric."""
-        for name in self.extra.keys() - {"against"}:
+        for name in self.extra.keys() - {"against", "baselines"}:
             return self.extra[name].copy()
         rows = self.overall.reset_index()
+        if "baselines" in self.extra:
+            rows = rows.merge(self.extra["baselines"], how="left")
         if "against" not in self.extra:
             return rows
         ends = {"low": "difference_low", "high": "difference_high"}
@@ -74,7 +79,7 @@ class Scores:
         return {
             "study": self.study.name,
             **self.run,
-            "proteins": int(scored(self.study).sum()),
+            "proteins": self.proteins,
             **self.overall["value"],
             "intervals": self.overall[["low", "high"]].dropna().T.to_dict("list"),
             **{name: json.loads(t.to_json(orient="records")) for name, t in self.extra.items()},
@@ -94,7 +99,7 @@ class Scores:
 
 
 def scores(
-    study: str, method: str, folds: str, seed: int, against: str | None, by: str | None
+    study: str, method: str, folds: str | None, seed: int, against: str | None, by: str | None
 ) -> Scores:
     """Compute or read all that ``evaluate`` gives."""
     if by not in _BREAKDOWNS:
@@ -106,7 +111,14 @@ def scores(
     with console.progress():
         opened = catalog.open_study(study)
         method, seed = methods.as_run(opened, method), int(seed)
+        folds = folds or folding.available(opened)[0]
+        if opened.has_ontology and by in ("evidence", "confidence"):
+            raise InputError("The scores of an ontology's terms can be broken down by label alone.")
         overall, extra = runs.overall(opened, method, folds, seed), {}
+        proteins = int(scored(opened).sum())
+        if opened.has_ontology:
+            proteins = term_runs.term_run(opened, method, folds, seed)["scored"]
+            extra["baselines"] = term_runs.baselines(opened, folds, seed)
         if against:
             other = methods.as_run(opened, against)
             extra["against"] = runs.compare(opened, method, other, folds, seed)
@@ -119,4 +131,6 @@ def scores(
         elif by:
             parts = mixes.reliability_scores(opened, method, folds, seed)
             extra[f"by_{by}"] = parts["mixes" if by == "evidence" else "levels"]
-    return Scores(opened, {"method": method, "folds": folds, "seed": seed}, overall, extra)
+    return Scores(
+        opened, {"method": method, "folds": folds, "seed": seed}, proteins, overall, extra
+    )

@@ -4,7 +4,7 @@ import csv
 import io
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sized
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,8 @@ from protlens.errors import InputError
 from protlens.formats import fasta, queries
 from protlens.formats.queries import Reading, Record
 from protlens.formats.source import Source
+from protlens.identifiers.species import Species
+from protlens.prediction import chains
 
 _FILE_NAME = re.compile(r".*(?:[/\\].*)?\.(?:[a-z]{2,5}|3line)", re.IGNORECASE)
 
@@ -71,6 +73,20 @@ def indexed_like(given: Any, rows: pd.DataFrame) -> pd.DataFrame:
     if isinstance(given, pd.DataFrame | pd.Series) and len(given) == len(rows):
         return rows.set_axis(given.index)
     return rows
+
+
+def choice(option: str, given: str, choices: Collection[str]) -> str:
+    """One of an option's values, in any letter case."""
+    if (name := given.strip().lower()) not in choices:
+        raise InputError(f"{option} takes {' or '.join(choices)}, and not '{given}'.")
+    return name
+
+
+def species(organism: str | None, first: Sequence[Record]) -> Species:
+    """The one that is named, or else the one that the first records' ids show."""
+    if organism is None:
+        return chains.organism_of(first)
+    return chains.ORGANISMS[choice("--organism", organism, chains.ORGANISMS)]
 
 
 def _of_item(item: Any, number: int, names: Iterator[str]) -> Record:

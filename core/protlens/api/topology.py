@@ -9,7 +9,7 @@ import pandas as pd
 from protlens.api import inputs
 from protlens.api.errors import naming_arguments
 from protlens.compute import console, progress
-from protlens.errors import InputError, ProtLensError
+from protlens.errors import ProtLensError
 from protlens.formats.queries import Reading
 from protlens.prediction import chains, topologies
 from protlens.prediction.topologies import Answer
@@ -51,18 +51,12 @@ def predict_topology(
 def predictor_for(method: str | None) -> TopologyPredictor:
     """The method's predictor. Without a method, the best that can be had."""
     if method is not None:
-        return TopologyPredictor(_choice("--method", method, METHODS))
+        return TopologyPredictor(inputs.choice("--method", method, METHODS))
     try:
         return TopologyPredictor(ESM)
     except ProtLensError as error:
         console.note(f"Using the fast method. {error}")
         return TopologyPredictor(FAST)
-
-
-def _choice(option: str, given: str, choices: Any) -> str:
-    if (name := given.strip().lower()) not in choices:
-        raise InputError(f"{option} takes {' or '.join(choices)}, and not '{given}'.")
-    return name
 
 
 def answers(
@@ -79,10 +73,7 @@ def answers(
     first = next(batches, ())  # a bad file fails before any download
     for note in reading.notes:
         console.note(note)
-    if organism is None:
-        species = chains.organism_of(first)
-    else:
-        species = chains.ORGANISMS[_choice("--organism", organism, chains.ORGANISMS)]
+    species = inputs.species(organism, first)
     total = len(first) if len(first) < _BATCH else inputs.count(queries, reading)
     done = missed = 0
     with console.progress():
@@ -92,7 +83,12 @@ def answers(
             ends = [share / total if total else 0 for share in (done, done + len(found))]
             with progress.step("Predicting topologies", *ends):
                 sequences = [one.sequence for one in found if one.sequence]
-                predicted = iter(predictor.predict(sequences, probabilities))
+                read = (
+                    predictor.predict(sequences, True)
+                    if probabilities
+                    else predictor.look_up(sequences)
+                )
+                predicted = iter(read)
             yield [(one, next(predicted) if one.sequence else None) for one in found]
             done, missed = done + len(found), missed + len(found) - len(sequences)
     if missed:

@@ -13,10 +13,12 @@ import typer
 
 from protlens import __version__
 from protlens.cli import (
+    annotate,
     app,
     build,
     clean,
     delete,
+    enrich,
     evaluate,
     export,
     fetch,
@@ -56,6 +58,8 @@ def _options(
 
 
 cli.command("app")(app.command)
+cli.command("annotate")(annotate.command)
+cli.command("enrich")(enrich.command)
 cli.command("studies")(studies.command)
 cli.command("evaluate")(evaluate.command)
 cli.command("predict")(predict.command)

@@ -18,7 +18,10 @@ MinScore = Annotated[
 ]
 Ontology = Annotated[
     Path | None,
-    typer.Option(metavar="FILE", help="A newer go-basic.obo to derive functions with."),
+    typer.Option(
+        metavar="FILE",
+        help="An OBO file whose terms are the labels; or, with --derive function, a newer GO.",
+    ),
 ]
 MinExamples = Annotated[int, typer.Option(min=0, help="Drop labels that have fewer proteins.")]
 Title = Annotated[str, typer.Option(help="What the dashboard calls the study.")]

@@ -16,8 +16,12 @@ def command(
         str, typer.Option(help="fusion, fusion-esm, paper, prior, rakel-forest and others.")
     ] = DEFAULT_METHOD,
     folds: Annotated[
-        Literal["random", "family"], typer.Option(help="'family' holds out whole families.")
-    ] = "random",
+        Literal["random", "family", "time"] | None,
+        typer.Option(
+            help="'family' holds out whole families, and 'time' the newer annotations. "
+            "[default: time where the study has them, or random]"
+        ),
+    ] = None,
     seed: Annotated[int, typer.Option(min=0, max=MAX_SEED, help="Fixes the folds.")] = 0,
     against: Annotated[
         str | None, typer.Option(help="Add the paired difference from this method.")

@@ -1,8 +1,7 @@
 """``protlens predict``"""
 
-import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -33,15 +32,23 @@ def command(
     explain: Annotated[
         bool, typer.Option("--explain", help="Add the reasons for each call.")
     ] = False,
+    form: Annotated[
+        Literal["tsv", "terms", "cafa"],
+        typer.Option(
+            "--format",
+            help="With an ontology: a row a term with its reason, or CAFA's three columns.",
+            case_sensitive=False,
+        ),
+    ] = "tsv",
 ) -> None:
     """Print a TSV row for each input: labels, confidence, evidence and every probability."""
     from protlens.api import predicting
     from protlens.formats import writing
 
     options.spare(out, file, domains)
-    queries = sys.stdin.buffer if str(file) == "-" else file
-    with writing.table(out) as write:
+    queries = options.source(file)
+    with writing.table(out, header=form != "cafa") as write:
         for rows in predicting.tables(
-            study, queries, method, domains, id_column, sheet, lookup, explain
+            study, queries, method, domains, id_column, sheet, lookup, explain, form
         ):
             write(rows)

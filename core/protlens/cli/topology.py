@@ -1,6 +1,5 @@
 """``protlens topology``"""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -13,13 +12,8 @@ _FORMATS = {".3line": "3line", ".gff3": "gff3", ".gff": "gff3"}
 
 
 def command(
-    file: Annotated[Path, typer.Argument(help="Sequences, ids or a table. '-' is standard input.")],
-    method: Annotated[
-        Literal["esm", "fast"] | None,
-        typer.Option(
-            help="[default: esm, or fast where ESM-2 cannot be had]", case_sensitive=False
-        ),
-    ] = None,
+    file: options.Proteins,
+    method: options.TopologyMethod = None,
     form: Annotated[
         Literal["tsv", "3line", "gff3"] | None,
         typer.Option("--format", help="[default: by --out's name, or tsv]", case_sensitive=False),
@@ -27,10 +21,7 @@ def command(
     out: Annotated[
         Path | None, typer.Option(help="Write here: .tsv, .csv, .xlsx, .3line, .gff3 or .gz.")
     ] = None,
-    organism: Annotated[
-        Literal["human", "mouse"] | None,
-        typer.Option(help="Whose gene names they are. [default: by the ids]", case_sensitive=False),
-    ] = None,
+    organism: options.Organism = None,
     id_column: options.IdColumn = None,
     sheet: options.Sheet = None,
     probabilities: Annotated[
@@ -48,7 +39,7 @@ def command(
     form = form or _FORMATS.get(writing.suffix(out) if out else "", "tsv")  # type: ignore[assignment]
     if probabilities and form != "tsv":
         raise InputError(f"--probabilities is a table, and cannot be written as {form}.")
-    queries = sys.stdin.buffer if str(file) == "-" else file
+    queries = options.source(file)
     batches = topology.answers(queries, method, organism, id_column, sheet, probabilities)
     if form == "tsv":
         with writing.table(out) as write:

@@ -1,6 +1,7 @@
 """Which of a column's ids are among others, and which belong to each key."""
 
 from collections.abc import Collection
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,9 +16,9 @@ def among(column: pd.Series | pd.Index, ids: Collection[str]) -> NDArray[np.bool
     return found.to_numpy(zero_copy_only=False)
 
 
-def grouped(table: pd.DataFrame, key: str, column: str) -> dict[str, list[str]]:
+def grouped(table: pd.DataFrame, key: str, column: str) -> dict[Any, list[str]]:
     """Each key's values, in the table's order, without the cost of a ``groupby``."""
-    groups: dict[str, list[str]] = {}
+    groups: dict[Any, list[str]] = {}
     for name, value in zip(table[key].tolist(), table[column].tolist(), strict=True):
         groups.setdefault(name, []).append(value)
     return groups

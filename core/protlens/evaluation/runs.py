@@ -8,8 +8,8 @@ from protlens import methods
 from protlens.arrays import Labels
 from protlens.compute.progress import step
 from protlens.errors import InputError
+from protlens.evaluation import bootstrap, term_runs
 from protlens.evaluation.scored import scored
-from protlens.homology.families import families
 from protlens.methods import folds as folding
 from protlens.methods.base import Calls
 from protlens.methods.folds import FAMILY, RANDOM
@@ -17,7 +17,6 @@ from protlens.models import metrics
 from protlens.store.artifacts import Parts, artifact
 from protlens.study import Study
 
-RESAMPLES = 400
 _CURVE_POINTS = 100
 
 
@@ -39,12 +38,15 @@ def long_form(study: Study, accessions: pd.Index, answers: Calls, fold: NDArray)
 def run(study: Study, method: str = methods.DEFAULT, folds: str = RANDOM, seed: int = 0) -> Parts:
     """Pooled out-of-fold ``predictions``, and ``metrics`` overall and for each label.
 
-    A protein that is not scored has a prediction, but no fold.
+    A protein that is not scored has a prediction, but no fold. An ontology's are not kept.
     """
     if len(study.benchmark) < folding.COUNT:
         raise InputError(
             f"'{study.name}' has too few labelled proteins for {folding.COUNT} folds. Import more."
         )
+    if study.has_ontology:
+        parts = term_runs.term_run(study, method, folds, seed)
+        return {"metrics": parts["scores"], "resampled": parts["resampled"]}
     chosen = methods.resolve(method)
     with step("Assigning folds", 0, 0.3 if folds == FAMILY else 0):
         fold = folding.assign(study, folds, seed)
@@ -52,7 +54,7 @@ def run(study: Study, method: str = methods.DEFAULT, folds: str = RANDOM, seed: 
         answers = chosen.cross_validate(study, folds, seed)
     rows = scored(study)
     truth, counted = study.truth[rows], answers.take(rows)
-    resampled = _resampled(truth, counted, _units(study, folds)[rows])
+    resampled = _resampled(truth, counted, bootstrap.weights(study, folds, rows))
     # The bootstrap is kept so that two runs can be compared without repeating it.
     return {
         "metrics": _scores(study.label_names, truth, counted, resampled),
@@ -80,14 +82,18 @@ def compare(study: Study, a: str, b: str, folds: str = RANDOM, seed: int = 0) ->
     ``better`` says which that favours, since for a loss it is the lower.
     """
     gap = run(study, a, folds, seed)["resampled"] - run(study, b, folds, seed)["resampled"]
-    paired = _intervals(gap).rename(columns={"value": "difference"})
+    paired = bootstrap.intervals(gap).rename(columns={"value": "difference"})
     return paired.assign(better=verdicts(paired, a, b))
 
 
 def curves(
     study: Study, method: str, folds: str = RANDOM, seed: int = 0
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The precision-recall and the calibration curve of each label that has examples."""
+    """The precision-recall and the calibration curve of each label that has examples, or of
+    each aspect of an ontology."""
+    if study.has_ontology:
+        parts = term_runs.term_run(study, method, folds, seed)
+        return parts["ranking"], parts["calibration"]
     rows = scored(study)
     known, probability = study.truth[rows], calls(study, method, folds, seed).probability[rows]
     ranking, calibration = [], []
@@ -105,18 +111,8 @@ def curves(
     return pd.concat(ranking, ignore_index=True), pd.concat(calibration, ignore_index=True)
 
 
-def _units(study: Study, folds: str) -> NDArray:
-    """What the bootstrap draws: under family folds, whole families."""
-    return families(study)["family"] if folds == FAMILY else np.arange(len(study.benchmark))
-
-
-def _resampled(truth: Labels, answers: Calls, unit: NDArray) -> pd.DataFrame:
+def _resampled(truth: Labels, answers: Calls, weights: NDArray) -> pd.DataFrame:
     """The scores, then a row for each resample."""
-    unit = np.unique_inverse(unit).inverse_indices
-    rng, units = np.random.default_rng(0), unit.max() + 1
-    weights = np.ones((1 + RESAMPLES, len(truth)), np.float32)
-    for row in weights[1:]:
-        row[:] = np.bincount(rng.integers(units, size=units), minlength=units)[unit]
     scores = metrics.weighted_scores(truth, answers.probability, answers.predicted, weights)
     specific = truth.mean(0) <= metrics.COMMON_LABEL
     # Where a protein has about one label, a common label is a class like any other.
@@ -125,23 +121,7 @@ def _resampled(truth: Labels, answers: Calls, unit: NDArray) -> pd.DataFrame:
         rest = metrics.weighted_scores(truth[:, specific], probability, predicted, weights)
         scores |= {f"{name}_specific": rest[name] for name in metrics.SPECIFIC}
     resampled = pd.DataFrame(scores)
-    return resampled.assign(**resampled.filter(like="average_precision").apply(_centred))
-
-
-def _centred(scores: pd.Series) -> pd.Series:
-    """The resamples, moved to lie around the score itself.
-
-    A protein that is drawn twice ties with its copy, which raises a rare label's precision. Over
-    many such labels the spread averages out, and that bias does not.
-    """
-    value, resamples = scores[:1], scores[1:]
-    return pd.concat([value, (resamples - resamples.median() + value.item()).clip(0, 1)])
-
-
-def _intervals(resampled: pd.DataFrame) -> pd.DataFrame:
-    low, high = np.quantile(resampled[1:], [0.025, 0.975], axis=0)
-    value = resampled.iloc[0].to_numpy()
-    return pd.DataFrame({"metric": resampled.columns, "value": value, "low": low, "high": high})
+    return resampled.assign(**resampled.filter(like="average_precision").apply(bootstrap.centred))
 
 
 def _scores(
@@ -151,7 +131,7 @@ def _scores(
     labels = pd.DataFrame(each | {"label": names}).query("support > 0")
     calibration = {"metric": ["calibration_error"], "value": labels["calibration_error"].mean()}
     parts = [
-        _intervals(resampled),
+        bootstrap.intervals(resampled),
         pd.DataFrame(calibration),
         labels.melt("label", var_name="metric"),
     ]
@@ -161,6 +141,6 @@ def _scores(
 def verdicts(paired: pd.DataFrame, first: str, second: str) -> list[str]:
     """Which of two methods is better by each metric, from intervals of first minus second."""
     higher, lower = paired["low"] > 0, paired["high"] < 0
-    flipped = paired["metric"].isin(metrics.LOWER_IS_BETTER)
+    flipped = paired["metric"].map(metrics.lower_is_better).astype(bool)
     wins = [np.where(flipped, lower, higher), np.where(flipped, higher, lower)]
     return np.select(wins, [first, second], "too close to call").tolist()

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from protlens.compute.deferred import deferred
 from protlens.compute.progress import track
 from protlens.evidence import Evidence
+from protlens.explore.terms import broadly
 from protlens.features.domains import domain_embedding
 from protlens.features.embedding import Embedding
 from protlens.features.representation import matrix
@@ -75,7 +76,7 @@ def _among_landmarks(projected: Vectors, parts: Parts) -> Vectors:
 
 def _agreement(study: Study, points: pd.DataFrame) -> float:
     """The mean Jaccard index of each labelled protein and its nearest labelled one on the map."""
-    labels = study.label_matrix(points["accession"])
+    labels = broadly(study).label_matrix(points["accession"])
     places, labels = points[["x", "y"]].to_numpy()[labels.any(axis=1)], labels[labels.any(axis=1)]
     if len(labels) < 2:
         return 0.0

@@ -5,15 +5,17 @@ import re
 import numpy as np
 import pandas as pd
 
+from protlens.evaluation.general import general_labels
 from protlens.evaluation.scored import scored
+from protlens.explore.terms import broadly
 from protlens.identifiers.resolver import resolver_of, title
-from protlens.models.metrics import COMMON_LABEL, SEVERAL_LABELS
 from protlens.store import reports
 from protlens.study import Study
 
 
 def label_counts(study: Study) -> pd.DataFrame:
     """``label, code, proteins, scored`` for the whole scheme, the commonest label first."""
+    study = broadly(study)
     scheme = study.table("scheme")
     counts = study.table("labels")["label"].value_counts().reindex(scheme["label"], fill_value=0)
     table = scheme.assign(proteins=counts.to_numpy(), scored=study.truth[scored(study)].sum(axis=0))
@@ -28,6 +30,7 @@ def labels_per_protein(study: Study) -> pd.Series:
 
 def co_occurrence(study: Study) -> pd.DataFrame:
     """Of the proteins with the row's label, the share that have the column's. Used labels only."""
+    study = broadly(study)
     matrix = study.label_matrix(study.table("labels")["accession"].unique()).astype(np.float32)
     both = pd.DataFrame(matrix.T @ matrix, study.label_names, study.label_names)
     sizes = pd.Series(np.diag(both), both.index).sort_values(ascending=False, kind="stable")
@@ -35,15 +38,9 @@ def co_occurrence(study: Study) -> pd.DataFrame:
     return both.loc[used, used].div(sizes[used], axis=0)
 
 
-def general_labels(study: Study) -> list[str]:
-    """Labels that most proteins have beside others, and that therefore tell few apart."""
-    labels = study.table("labels")
-    shares = labels["label"].value_counts() / labels["accession"].nunique()
-    return shares.index[shares > COMMON_LABEL].tolist() if shares.sum() > SEVERAL_LABELS else []
-
-
 def telling_labels(study: Study, accessions: pd.Series, count: int) -> list[str]:
     """Up to ``count`` labels to colour these proteins by, the study's commonest first."""
+    study = broadly(study)
     labels = study.table("labels")
     overall = labels["label"].value_counts().index
     if len(overall) <= count:
@@ -93,7 +90,7 @@ def showcase(study: Study, count: int = 8) -> pd.DataFrame:
     rows = reports.proteins(study.name).sort_values(
         ["trained_on", "partners", "domains"], ascending=False, kind="stable"
     )
-    ranked = rows[["accession"]].merge(study.table("labels"))
+    ranked = rows[["accession"]].merge(broadly(study).table("labels"))
     chosen: list[str] = []
     for label in label_counts(study)["label"].head(count):
         holders = ranked.loc[ranked["label"] == label, "accession"]

@@ -23,25 +23,26 @@ from protlens.features.hydrophobicity import (
     windows,
 )
 
-_SHORTEST = 20  # a shorter chain is padded with unknown residues
+SHORTEST = 20  # a shorter chain is padded with unknown residues
 _END = 32  # residues at each end, which hold its signals
 _FLANK = 16  # residues either side of a helix, whose charge decides which way it faces
 _H_REGION = 8  # columns of the cleavage matrix that lie in the signal's hydrophobic core
 _RANKS = 5  # of the highest segments
 
 
-def _among(residues: str) -> NDArray[np.float64]:
+def among(residues: str) -> NDArray[np.float64]:
+    """A scale that is 1 for these residues, and 0 for the others."""
     return np.array([residue in residues for residue in AMINO_ACIDS + "X"], float)
 
 
 _GROUPS = ("KR", "DE", "C", "AVLIM", "FWY", "STNQ", "G", "P", "H")
-_CLASSES = np.array([_among(group) for group in _GROUPS])
+_CLASSES = np.array([among(group) for group in _GROUPS])
 _CLASS = np.where(_CLASSES.any(0), _CLASSES.argmax(0), len(_GROUPS))
 _BASIC, _ACIDIC, _CYSTEINE = _CLASSES[:3]
 _C, _G, _N, _P, _S, _T = (AMINO_ACIDS.index(residue) for residue in "CGNPST")
 # PROSITE's myristoylation site, G-{EDRKHPFYW}-x(2)-[STAGCN]-{P}, and CaaX box, C-{DENQ}-[LIVM]-x>.
-_NOT_AFTER_GLYCINE, _SMALL = _among("EDRKHPFYW"), _among("STAGCN")
-_NOT_AFTER_CYSTEINE, _ALIPHATIC = _among("DENQ"), _among("LIVM")
+_NOT_AFTER_GLYCINE, _SMALL = among("EDRKHPFYW"), among("STAGCN")
+_NOT_AFTER_CYSTEINE, _ALIPHATIC = among("DENQ"), among("LIVM")
 
 
 @kernel
@@ -60,7 +61,7 @@ def _highest(values: NDArray, floor: float) -> float:
 
 
 @kernel
-def _shares(codes: NDArray, kinds: int) -> NDArray:
+def shares(codes: NDArray, kinds: int) -> NDArray:
     """The root of each code's share: a root evens out their variances."""
     counts = np.zeros(kinds + 1)
     for code in codes:
@@ -123,7 +124,7 @@ def _helix(chain: NDArray, mature: int) -> list[float]:
             found += [_total(before, charged) - usual, _total(after, charged) - usual]
             bias += sign * (found[-1] - found[-2])
             found.append(bias)
-        found.extend(_shares(chain[first:last], UNKNOWN) - _shares(chain, UNKNOWN))
+        found.extend(shares(chain[first:last], UNKNOWN) - shares(chain, UNKNOWN))
         for value in found:
             out.append(likely * value)
     return out
@@ -154,7 +155,7 @@ def _ends(out: list[float], chain: NDArray) -> None:
     """Append the classes and hydrophobicity of each end. The starting methionine tells nothing."""
     for width in (8, 16, 32, 64):
         for part in (chain[1:width], chain[-width:]):
-            out.extend(_shares(_CLASS[part], len(_CLASSES)))
+            out.extend(shares(_CLASS[part], len(_CLASSES)))
     for width in (4, 8, 16):
         out += [_total(chain[:width], INSERTION), _total(chain[-width:], INSERTION)]
 
@@ -166,7 +167,7 @@ def _composition(chain: NDArray) -> list[float]:
         if chain[i] == _N and chain[i + 2] in (_S, _T):
             sequons += chain[i + 1] != _P and chain[i + 3] != _P
     out = [np.log(len(chain)), np.sqrt(sequons / len(chain))]
-    out.extend(_shares(chain, UNKNOWN))
+    out.extend(shares(chain, UNKNOWN))
     # The richest stretch in each class: coiled coils, zinc fingers, disorder, mucins, collagen.
     before = np.zeros(len(chain) + 1, np.int32)
     for member in range(len(_CLASSES)):
@@ -213,11 +214,11 @@ BLOCKS = ("segments", "signal", "helix", "lipidation", "ends", "composition", "p
 
 def lipid_motifs(sequence: str) -> tuple[bool, bool, bool]:
     """Whether the chain's ends have a myristoylation site, a CaaX box and a Rab's cysteines."""
-    _, myristate, _, caax, rab, *_ = _lipidation(encode(sequence.ljust(_SHORTEST, "X")))
+    _, myristate, _, caax, rab, *_ = _lipidation(encode(sequence.ljust(SHORTEST, "X")))
     return bool(myristate), bool(caax), bool(rab)
 
 
 def describe(sequences: Sequence[str]) -> dict[str, NDArray[np.float32]]:
     """Each of the ``BLOCKS``, a row a sequence."""
-    rows = [_blocks(encode(sequence.ljust(_SHORTEST, "X"))) for sequence in sequences]
+    rows = [_blocks(encode(sequence.ljust(SHORTEST, "X"))) for sequence in sequences]
     return {name: np.array([row[n] for row in rows], np.float32) for n, name in enumerate(BLOCKS)}

@@ -5,6 +5,11 @@ import textwrap
 from collections.abc import Callable, Iterable
 from typing import Any
 
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+from numpy.typing import NDArray
+
 from protlens.figures import palette
 
 ROW = 26  # pixels
@@ -38,3 +43,13 @@ def named_rows(
         "automargin": True,
         "fixedrange": True,
     }
+
+
+def strokes(nodes: pd.DataFrame, links: NDArray[np.intp], width: float) -> go.Scatter:
+    """Faint lines between pairs of rows of ``nodes``, which have ``x`` and ``y``."""
+    x, y = (
+        np.column_stack([nodes[axis].to_numpy()[links], np.full(len(links), np.nan)]).ravel()
+        for axis in "xy"
+    )
+    line = {"color": palette.FAINT, "width": width}
+    return go.Scatter(x=x, y=y, mode="lines", line=line, hoverinfo="skip", showlegend=False)

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 
 from protlens.explore.neighbourhood import Neighbourhood
 from protlens.figures import palette
-from protlens.figures.axes import HIDDEN, short
+from protlens.figures.axes import HIDDEN, short, strokes
 
 # Plotly fades every other point after a click, which here opens a page instead.
 _UNFADED = {"marker": {"opacity": 1}}
@@ -81,12 +81,7 @@ def network(around: Neighbourhood, labels: pd.DataFrame, shown: list[str]) -> go
     figure = go.Figure()
     spokes = around.links[:, 0] == 0
     for links, width in ((around.links[~spokes], 0.5), (around.links[spokes], 1.5)):
-        x, y = (
-            np.column_stack([nodes[axis].to_numpy()[links], np.full(len(links), np.nan)]).ravel()
-            for axis in "xy"
-        )
-        line = {"color": palette.FAINT, "width": width}
-        figure.add_scatter(x=x, y=y, mode="lines", line=line, hoverinfo="skip", showlegend=False)
+        figure.add_trace(strokes(nodes, links, width))
     group = groups(nodes["accession"], labels, shown)
     for number, (name, colour) in enumerate(_styles(shown)):
         if len(own := nodes[group == number]):

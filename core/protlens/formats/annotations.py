@@ -7,7 +7,7 @@ import pandas as pd
 from protlens.errors import InputError
 from protlens.formats import headings, ids
 from protlens.formats.contents import Contents, Rank, prevailing
-from protlens.formats.table import Row, Table, explode
+from protlens.formats.table import Row, Table, explode, key
 
 _TERM = r"go(?:ids?|terms?|termids?)?|terms?(?:ids?)?|pathways?(?:ids?)?"
 _EVIDENCE = r"(?:go)?evidence(?:codes?)?"
@@ -56,17 +56,27 @@ def read_gaf(table: Table) -> Contents:
     contents.add_aliases(synonyms, synonyms["synonyms"], Rank.SYNONYM)
     taxon = re.search("[0-9]{1,9}", prevailing(proteins["taxon"]) or "")
     contents.taxon = int(taxon[0]) if taxon else None
+    taxa = proteins["taxon"].str.extract("([0-9]{1,9})")[0]
+    contents.add("taxa", proteins.assign(taxon=taxa).dropna(subset="taxon"))
     valid = rows["term"].str.fullmatch(ids.GO.pattern, case=False)
     contents.reject(rows[~valid], "the row has no GO id in column 5")
     add(contents, rows[valid])
     return contents
 
 
-def read_table(table: Table) -> Contents:
+def lists_terms(table: Table) -> bool:
+    """Whether the table has GO ids, and no sequences beside them."""
+    cells = [cell for row in table.sample for cell in row.cells]
+    return any(map(ids.GO.search, cells)) and not any(
+        re.fullmatch(headings.SEQUENCE, key(cell)) for row in table.top() for cell in row.cells
+    )
+
+
+def read_table(table: Table, id_column: str | None = None) -> Contents:
     """``terms``, from rows of an id and its GO terms or pathways."""
     if not table.header and not headings.find_header(table, _TERM):
         table.skip_title(lambda row: len(row.cells) < 2)
-    protein = headings.id_column(table)
+    protein = headings.named_column(table, id_column) if id_column else headings.id_column(table)
     columns = [i for i in range(len(table.header) or table.width) if i != protein]
     go = [i for i in columns if any(map(ids.GO.search, table.values(i)))]
     term = next((i for i in [*go, table.column(_TERM), *columns] if i is not None), None)
@@ -75,8 +85,10 @@ def read_table(table: Table) -> Contents:
     rows = table.frame(
         id=protein, term=term, evidence=table.column(_EVIDENCE), qualifier=table.column("qualifier")
     )
-    rows = explode(rows, "term", r"[];,| []+" if go else "[;|]")
     contents = Contents(table.file, "term table")
+    if go:
+        contents.reject(rows[~rows["term"].str.contains("(?i)GO:[0-9]{7}")], "the row has no GO id")
+    rows = explode(rows, "term", r"[];,|() []+" if go else "[;|]")
     add(contents, rows[rows["term"].str.fullmatch(ids.GO.pattern, case=False)] if go else rows)
     return contents
 

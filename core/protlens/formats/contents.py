@@ -22,6 +22,7 @@ COLUMNS: dict[str, tuple[str, ...]] = {
     "labels": ("label",),  # an empty label: known to have none
     "locations": ("location", "transmembrane"),
     "aliases": ("alias", "rank"),
+    "taxa": ("taxon",),
     "names": ("name",),
     "glossary": ("name",),  # its ids are domains
 }

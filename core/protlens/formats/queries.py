@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import chain, count, groupby, repeat
+from itertools import chain, count, groupby, islice, repeat
 
 from protlens.errors import InputError
 from protlens.formats import bare, fasta, id_column, ids, query_columns, residues
@@ -32,6 +32,7 @@ class Record:
     problem: str = ""  # why it cannot be used, if so
     remark: str = ""  # what to tell the user of how it was read
     artefact: str = ""  # 'decoy' or 'contaminant', if its row is marked as one
+    cells: tuple[str, ...] = ()  # its row of a table, as written, where ``Reading.whole`` asks
 
 
 @dataclass
@@ -42,6 +43,9 @@ class Reading:
     id_column: str | None = None
     sheet: str | None = None
     notes: list[str] = field(default_factory=list)
+    whole: bool = False  # keep each row's cells, and give a record for every row
+    header: list[str] = field(default_factory=list)  # then set, if the input is a table
+    id_position: int | None = None  # and which of its columns has the ids
 
 
 def read(source: Source, reading: Reading | None = None) -> Iterator[Record]:
@@ -218,6 +222,12 @@ def _from_columns(table: Table, known: Known, reading: Reading) -> Iterator[Reco
         reading.notes.append(f"The ids are those of {id_column.describe(table, columns.id)}.")
     names = repeat(QUERY) if columns.sequence is None else unnamed()
 
+    if reading.whole:
+        width = max(len(table.header), *(len(row.cells) for row in table.sample))
+        unnamed_columns = ("id" if n == columns.id else f"column {n + 1}" for n in range(width))
+        reading.header = [*table.header, *islice(unnamed_columns, len(table.header), None)]
+        reading.id_position, table.written = columns.id, {}
+
     def record(row: Row) -> Record:
         name = next(names) if columns.id is None else row.cell(columns.id)
         letters = "" if columns.sequence is None else row.cell(columns.sequence)
@@ -225,6 +235,11 @@ def _from_columns(table: Table, known: Known, reading: Reading) -> Iterator[Reco
             found = of_sequence(name or f"line {row.line}", letters, row.line)
         else:
             found = _of_id(name, row.line)
+        if table.written is not None:
+            cells = table.written.pop(row.line, row.cells)
+            if any(map(str.strip, cells[len(reading.header) :])):
+                raise table.error(row.line, "the row has more cells than those at the top.")
+            found = replace(found, cells=tuple(cells[: len(reading.header)]))
         domains = ids.domains_in(" ".join(map(row.cell, columns.domains)))
         organism, artefact = columns.organism_of(row), columns.artefact_of(row)
         if domains or organism or artefact:
@@ -232,5 +247,15 @@ def _from_columns(table: Table, known: Known, reading: Reading) -> Iterator[Reco
         return found
 
     records = map(record, table.rows())
+    if reading.whole:
+        return chain(records, _passed_over(table, reading))
     long_form = columns.domains and len(table.header) <= 2
     return _merged(records) if long_form else records
+
+
+def _passed_over(table: Table, reading: Reading) -> Iterator[Record]:
+    """No record, but a note at the end on the lines that are not rows."""
+    if lines := sorted([*table.titles, *table.comments]):
+        some = ", ".join(map(str, lines[:10])) + ", ..." * (len(lines) > 10)
+        reading.notes.append(f"Titles and comments are not rows, and are left out: line {some}.")
+    yield from ()

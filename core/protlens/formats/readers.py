@@ -28,7 +28,7 @@ from protlens.formats.table import BLOCK, Table
 # What is taken from a UniProt table. Its GO terms may be where a user's own labels came from.
 _NAMES = {"aliases", "names"}
 _FROM_UNIPROT = {
-    "sequences": _NAMES | {"sequences", "domains"},
+    "sequences": _NAMES | {"sequences", "domains", "taxa"},
     "domains": _NAMES | {"sequences", "domains"},
     "terms": _NAMES | {"terms"},
     "aliases": _NAMES,
@@ -61,6 +61,7 @@ class Layout:
     columns: Sequence[str] = ()
     separator: str | None = None
     annotations: bool = False  # its rows are GO annotations, to derive labels from
+    terms: bool = False  # its labels are an ontology's terms
 
 
 def read(source: Source, role: Role, layout: Layout | None = None) -> Contents:
@@ -116,9 +117,11 @@ def _read_table(table: Table, role: Role, layout: Layout) -> Contents:
     if role == "domains":
         return domains.read_lists(table)
     if role == "terms" or layout.annotations:
-        return annotations.read_table(table)
-    if not layout.columns and annotations.has_evidence_codes(table):
-        return annotations.read_table(table)
+        return annotations.read_table(table, layout.id_column)
+    if not layout.columns and (
+        annotations.has_evidence_codes(table) or (layout.terms and annotations.lists_terms(table))
+    ):
+        return annotations.read_table(table, layout.id_column)
     return labels.read(table, layout.id_column, layout.columns, layout.separator)
 
 

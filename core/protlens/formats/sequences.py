@@ -34,6 +34,7 @@ def read_fasta(file: str, blocks: Iterable[Block]) -> Contents:
     contents.add("sequences", rows)
     _note_stops(contents, stopped)
     contents.add("names", rows[rows["name"] != ""])
+    contents.add("taxa", rows[rows["taxon"] != ""])
     contents.add_aliases(rows, rows["gene"], Rank.PREFERRED)
     contents.add_aliases(rows, rows["locus"], Rank.GENE)
     # The other ids in sp|P04637|P53_HUMAN, or in gi|3298468|dbj|BAA31520.1|
@@ -51,9 +52,9 @@ def read_fasta(file: str, blocks: Iterable[Block]) -> Contents:
 
 
 def _with_fields(batch: fasta.Batch) -> tuple[fasta.Batch, pd.DataFrame]:
-    fields = fasta.fields(batch.headers, "id", "name", "gene", "locus")
+    fields = fasta.fields(batch.headers, "id", "name", "gene", "locus", "taxon")
     columns = [batch.lines, batch.sequences, *fields]
-    names = ["line", "sequence", "token", "name", "gene", "locus"]
+    names = ["line", "sequence", "token", "name", "gene", "locus", "taxon"]
     return batch, pa.table(columns, names).to_pandas()
 
 
@@ -69,8 +70,10 @@ def read_table(table: Table) -> Contents:
     contents = Contents(table.file, "sequence table")
     protein = headings.id_column(table)
     others = headings.other_ids(table, protein)
-    columns = {"id": protein, "sequence": 1 if column is None else column}
+    columns: dict[str, int | None] = {"id": protein, "sequence": 1 if column is None else column}
+    columns["taxon"] = table.column("(?:ncbi)?(?:taxon(?:omy)?|tax|organism)id|taxon")
     add(contents, rows := table.frame(**columns, **{f"id{i}": i for i in others}))
+    contents.add("taxa", rows[rows["taxon"].astype("str").str.isdecimal()])
     for other, rank in others.items():
         contents.add_aliases(rows, rows[f"id{other}"], rank)
     return contents

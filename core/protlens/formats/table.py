@@ -72,6 +72,8 @@ class Table:
         self.header: list[str] = []
         self.titles: dict[int, str] = {}  # the lines above the table, by number
         self.comments: dict[int, str] = {}  # those passed so far; ``chunks`` keeps none
+        # Where this is set, each row's cells as they stand in the file, until they are taken out.
+        self.written: dict[int, list[str]] | None = None
         self._joined = False
         self._quote, self._marks = quote, comment
         # A spreadsheet's error values begin as comments do. Markdown rules a line below its header.
@@ -273,6 +275,8 @@ class Table:
             else:
                 raw = line.split(self.separator)
             if cells := self._cells(raw):
+                if self.written is not None and self.separator != " " and not self._joined:
+                    self.written[first + index] = raw
                 yield Row(first + index, cells)
 
     def _unquote(self, line: int, lines: list[str]) -> tuple[list[str], int]:

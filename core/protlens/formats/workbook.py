@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import pandas as pd
 
@@ -89,7 +89,7 @@ def _text(value: Any) -> str:
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[Callable[[pd.DataFrame], None]]:
+def writing(path: Path | BinaryIO) -> Iterator[Callable[[pd.DataFrame], None]]:
     """A function that appends a frame's rows to a new workbook. Text is never a formula there."""
     book = openpyxl.Workbook(write_only=True)
     page, written = book.create_sheet("ProtLens"), 0

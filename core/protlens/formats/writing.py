@@ -28,7 +28,7 @@ def check(path: Path) -> None:
 
 
 @contextmanager
-def table(path: Path | None) -> Iterator[Write]:
+def table(path: Path | None, header: bool = True) -> Iterator[Write]:
     """A function that appends rows to the file, which appears once whole, or else prints them."""
     if path and path.suffix.lower() == ".xlsx":
         with files.whole(path) as draft, workbook.writing(draft) as write:
@@ -37,7 +37,7 @@ def table(path: Path | None) -> Iterator[Write]:
     if path:
         check(path)
     with text(path) as stream:
-        yield _delimited(stream, _SEPARATORS[suffix(path) if path else ""])
+        yield _delimited(stream, _SEPARATORS[suffix(path) if path else ""], header)
 
 
 @contextmanager
@@ -58,6 +58,6 @@ def suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def _delimited(stream: TextIO, separator: str) -> Write:
-    parts = count()
+def _delimited(stream: TextIO, separator: str, header: bool) -> Write:
+    parts = count(int(not header))
     return lambda rows: stream.write(spreadsheet.to_csv(rows, separator, header=not next(parts)))

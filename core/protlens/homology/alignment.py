@@ -5,7 +5,7 @@ import pyopal
 from numpy.typing import NDArray
 
 from protlens.compute.compiled import kernel
-from protlens.homology.scoring import END, GAP_EXTEND, GAP_OPEN, MATRIX, SCORES, Codes
+from protlens.homology.scoring import END, GAP_EXTEND, GAP_OPEN, MATRIX, SCORES, Codes, encode
 
 _DROP = 50  # an extension stops this far below its best
 _MAX_BAND = 300  # inside a repeat, every diagonal would stay within the drop
@@ -81,3 +81,11 @@ def smith_waterman(query: bytes, target: bytes) -> tuple[int, int, int, int, int
     [best] = aligner.align(query, pyopal.Database([target]), mode="full")
     spans = best.query_end + 1 - best.query_start, best.target_end + 1 - best.target_start
     return best.score, best.alignment.count("M"), len(best.alignment), *spans
+
+
+def operations(wild_type: str, sequence: str) -> str:
+    """Their alignment from end to end, a letter a column: M, X, D if deleted, or I if inserted."""
+    aligner = pyopal.Aligner(MATRIX, gap_open=GAP_OPEN, gap_extend=GAP_EXTEND)
+    first, second = (encode([one]).letters(0) for one in (wild_type, sequence))
+    [best] = aligner.align(first, pyopal.Database([second]), mode="full", algorithm="nw")
+    return best.alignment

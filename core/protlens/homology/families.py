@@ -28,13 +28,13 @@ MIN_OVERLAP = 0.5
 def homologues(study: Study) -> Parts:
     """Each benchmark protein's best hits among the others, as ``Index.search`` gives them."""
     rows = np.arange(len(study.benchmark))
-    return {"hits": search.Index(_sequences(study)).across(rows, rows, HITS)}
+    return {"hits": search.Index(benchmark_sequences(study)).across(rows, rows, HITS)}
 
 
 @artifact
 def families(study: Study) -> Parts:
     """A number for each benchmark protein, shared by all that a chain of close hits joins."""
-    sequences = _sequences(study)
+    sequences = benchmark_sequences(study)
     if not any(sequences):
         raise InputError(
             f"Family folds need sequences, and '{study.name}' has none for its labelled proteins. "
@@ -63,7 +63,8 @@ def joined(sequences: list[str], hits: pd.DataFrame) -> NDArray[np.intp]:
     return pd.factorize(family)[0]
 
 
-def _sequences(study: Study) -> list[str]:
+def benchmark_sequences(study: Study) -> list[str]:
+    """Each benchmark protein's residues; empty if it has no sequence."""
     known = study.table("sequences").set_index("accession")["sequence"]
     return known.reindex(study.benchmark, fill_value="").tolist()
 

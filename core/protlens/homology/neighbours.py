@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 HITS = 10  # kept for each query
+RELATIVES = 30  # and where they vote on thousands of terms
 # Above the twilight zone, over most of both chains: the domains are then nearly always the same.
 DONOR_IDENTITY = 0.35
 DONOR_COVERAGE = 0.6

@@ -80,6 +80,10 @@ class Species:
                 meaning.genes.append([protein])
         return found
 
+    def load(self) -> None:
+        """Read the id table now, as a thread that has nothing else to do may."""
+        _ = self._table
+
     @cached_property
     def _table(self) -> pa.Table:
         file = pq.ParquetFile(

@@ -18,7 +18,7 @@ from protlens.formats import limits
 from protlens.formats.source import Source, name_of
 from protlens.study import TABLES, Info, Study
 
-FORMAT = 2
+FORMAT = 3
 _MANIFEST = "study.json"
 _OPTIONAL = {("proteins", "gene"), ("proteins", "name"), ("scheme", "code"), ("glossary", "name")}
 
@@ -91,12 +91,17 @@ def check(study: Study) -> None:
     rules = {
         "it has no labels": study.has("labels") and study.has("benchmark"),
         "it is past the limits on size": len(proteins) <= limits.PROTEINS
-        and len(study.label_names) <= limits.LABELS,
+        and len(study.label_names) <= (limits.TERMS if study.has_ontology else limits.LABELS),
+        "a term is repeated or not in the ontology": not study.has_ontology
+        or (
+            (terms := study.table("ontology")["term"]).is_unique
+            and among(pd.Index(study.label_names), terms).all()
+        ),
         "a label is repeated or not in the scheme": study.table("scheme")["label"].is_unique
         and study.table("labels")["label"].isin(study.label_names).all(),
         "a protein is repeated": all(
             study.table(name)["accession"].is_unique
-            for name in ("proteins", "sequences", "benchmark", "nodes", "vectors")
+            for name in ("proteins", "sequences", "benchmark", "nodes", "vectors", "taxa")
         ),
         "a labelled protein is not among the proteins": among(study.benchmark, proteins).all(),
         "a sequence is not of capital letters": (

@@ -33,7 +33,7 @@ class Options:
     taxon: int | None = None
     releases: Mapping[str, str] = field(default_factory=dict)
     id_column: str | None = None
-    ontology: Source | None = None  # an OBO file, in place of the bundled Gene Ontology
+    ontology: Source | None = None  # an OBO file: its terms are the labels, unless they are derived
 
 
 def draft(name: str, sources: Mapping[Role, Sequence[Source]], options: Options) -> Report:
@@ -50,6 +50,7 @@ def draft(name: str, sources: Mapping[Role, Sequence[Source]], options: Options)
             progress.report("Building the network", 0.8)
             tables |= joining.network(file, options.min_score)
     tables |= joining.labels(labelled, scheme, tables, options.min_examples, notes)
+    tables |= joining.taxa(files) if scheme.ontology else {}
     proteins |= set(tables["benchmark"]["accession"].tolist())
     if len(proteins) > limits.PROTEINS:
         raise InputError(f"The files have more than the limit of {limits.PROTEINS:,} proteins.")
@@ -78,7 +79,13 @@ def _read(
         options.label_columns,
         options.label_separator,
         options.derive == "function",
+        terms := bool(options.ontology and not options.derive),
     )
+    if terms and options.min_examples > 1:
+        raise InputError(
+            "An ontology's rare terms count towards their ancestors, so none is dropped. Leave out "
+            "--min-examples."
+        )
     files = []
     # Labels first, as they are the likeliest to be refused, and the network last, as the largest.
     roles = sorted(get_args(Role), key=lambda role: role == "network")

@@ -37,6 +37,8 @@ def export(
     as_arff = path.suffix.lower() == ".arff"
     if features and not as_arff:
         raise InputError("--features applies to ARFF only. End the file's name in .arff.")
+    if as_arff and study.has_ontology:
+        raise InputError("An ontology's terms are too many for ARFF. End the file's name in .zip.")
     if path.exists() and not replace:
         raise InputError(f"{path} exists. Choose another file, or pass --replace.")
     with files.whole(path) as draft, draft.open("wb") as stream:

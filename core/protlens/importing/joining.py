@@ -115,7 +115,7 @@ def labels(
     common = labels["label"].map(counts).fillna(0) >= least
     if not common.any():
         raise InputError(f"No label has {least:,} proteins; the commonest has {counts.max():,}.")
-    if common.sum() > limits.LABELS:
+    if common.sum() > limits.LABELS and not scheme.ontology:
         raise InputError(
             f"{file.contents.file} has {common.sum():,} labels, past the limit of "
             f"{limits.LABELS:,}. Drop the rare ones with --min-examples, or name the right column "
@@ -134,7 +134,18 @@ def labels(
         notes.append(
             f"{negatives:,} proteins have 0 for every label, and are scored as having none."
         )
-    return {"labels": pairs, "scheme": labels[common], "benchmark": split_benchmark(scored)}
+    found = {"labels": pairs, "scheme": labels[common], "benchmark": split_benchmark(scored)}
+    if scheme.ontology:
+        codes = given[["accession", "label", "evidence"]].rename(columns={"evidence": "code"})
+        found |= scheme.ontology | {"codes": codes[codes["code"] != ""].drop_duplicates()}
+    return found
+
+
+def taxa(files: Sequence[File]) -> Tables:
+    """``taxa``, where the files give the proteins several."""
+    parts = [rows[["accession", "taxon"]] for f in files if (rows := f.rows("taxa")) is not None]
+    rows = pd.concat(parts).drop_duplicates("accession") if parts else None
+    return {"taxa": rows} if rows is not None and rows["taxon"].nunique() > 1 else {}
 
 
 def names(files: Sequence[File], directory: Directory, accessions: set[str]) -> Tables:

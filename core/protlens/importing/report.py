@@ -9,6 +9,7 @@ from protlens.compute.membership import among
 from protlens.importing import matching
 from protlens.importing.matching import File
 from protlens.methods import folds
+from protlens.ontology.graph import known_terms, ontology_of
 from protlens.study import COMBINED, Study
 
 RARE = folds.COUNT  # with fewer proteins than folds, a label is missing from some of them
@@ -36,7 +37,13 @@ class Report:
         )
 
     def labels(self) -> pd.DataFrame:
-        """``label, proteins, rare``, in the scheme's order."""
+        """``label, proteins, rare``, in the scheme's order. Of an ontology, its aspects."""
+        if self.study.has_ontology:
+            ontology = ontology_of(self.study)
+            counts = ontology.annotated(known_terms(self.study, self.study.benchmark)).sum(0)
+            return pd.DataFrame(
+                {"label": ontology.aspects, "proteins": counts, "rare": counts < RARE}
+            )
         counts = self.study.table("labels")["label"].value_counts()
         counts = counts.reindex(self.study.label_names, fill_value=0).to_numpy()
         return pd.DataFrame(

@@ -4,7 +4,7 @@ A job keeps nothing but artifacts, so resuming it is running it again. Its state
 small files, which can be read while the database is busy.
 """
 
-from protlens.jobs.control import cancel, clear, describe, resume, start
+from protlens.jobs.control import cancel, clear, describe, hurry, resume, start
 from protlens.jobs.state import EXPERIMENTS, PAGES, STUDIES, Job, Task, find, listing
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "clear",
     "describe",
     "find",
+    "hurry",
     "listing",
     "resume",
     "start",

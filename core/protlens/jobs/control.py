@@ -65,6 +65,7 @@ def start(task: Task) -> Job:
             return job
         task.folder.mkdir(exist_ok=True)
         (task.folder / "job.json").unlink(missing_ok=True)
+        (task.folder / state.WANTED).unlink(missing_ok=True)
         # Freed by the job as it ends, so that it can say that the disk is full.
         (task.folder / state.RESERVE).write_bytes(bytes(16_384))
         state.write(task.folder / "state.json", {"status": "waiting"})
@@ -84,6 +85,12 @@ def start(task: Task) -> Job:
         launch = {"task": asdict(task), "pid": job.pid, "created": job.created}
         state.write(task.folder / "job.json", launch)
         return job
+
+
+def hurry(job: Job) -> None:
+    """Let a waiting job go next, as someone is looking at its progress."""
+    with suppress(OSError):
+        (job.task.folder / state.WANTED).touch()
 
 
 def resume(job: Job) -> Job:

@@ -19,6 +19,7 @@ PAGES = "pages"
 EXPERIMENTS = "experiments"
 
 LOCK = "control.lock"  # in the jobs' folder, held while one is started or takes its turn
+WANTED = "wanted"  # a file in a job's folder, touched while a page waits for it
 RESERVE = "reserve"  # a file in a job's folder, which frees space for its last word
 
 Status = Literal["waiting", "running", "done", "failed", "cancelled", "interrupted"]
@@ -113,6 +114,16 @@ def _read(folder: Path) -> Job | None:
         if folder.exists() and task.folder.exists():
             return None
     return Job(task, launch["pid"], launch["created"], **state)
+
+
+def turn(job: Job) -> tuple[bool, float, bool]:
+    """What a queue is sorted by: the running job, that last waited for, then the urgent ones."""
+    wanted = job.task.folder / WANTED
+    return (
+        job.status != "running",
+        -wanted.stat().st_mtime if wanted.exists() else 0,
+        not job.task.urgent,
+    )
 
 
 def find(task: Task) -> Job | None:

@@ -9,6 +9,7 @@ from protlens.study import Study
 
 COUNT = 10
 RANDOM, FAMILY = KINDS = ("random", "family")
+TIME = "time"  # no folds: trained on the earlier annotations, and tested on those added since
 
 
 def random_folds(proteins: int, seed: int, count: int = COUNT) -> NDArray[np.int64]:
@@ -32,8 +33,8 @@ def group_folds(groups: NDArray[np.integer], seed: int, count: int = COUNT) -> N
 
 
 def available(study: Study) -> tuple[str, ...]:
-    """The kinds of fold that the study can have. Families need sequences."""
-    return KINDS if study.has("sequences") else (RANDOM,)
+    """The kinds of fold that the study can have, its default first. Families need sequences."""
+    return (TIME,) * study.has("earlier") + (KINDS if study.has("sequences") else (RANDOM,))
 
 
 def assign(study: Study, kind: str, seed: int) -> NDArray[np.int64]:
@@ -41,5 +42,6 @@ def assign(study: Study, kind: str, seed: int) -> NDArray[np.int64]:
     if kind == RANDOM:
         return random_folds(len(study.benchmark), seed)
     if kind != FAMILY:
-        raise InputError(f"There are no '{kind}' folds. Choose {' or '.join(KINDS)}.")
+        kinds = " or ".join(available(study))
+        raise InputError(f"'{study.name}' has no '{kind}' folds. Choose {kinds}.")
     return group_folds(families(study)["family"], seed)

@@ -35,7 +35,6 @@ class LanguageModel:
 
     def __init__(self, session: Any) -> None:
         self._session = session
-        self.width: int = session.get_outputs()[0].shape[-1]
 
     def states(self, chain: str) -> NDArray[np.float32]:
         """A row for the start token, each of up to ``MAX_RESIDUES`` residues, and the end token.

@@ -27,6 +27,8 @@ GLOSSARY = {
         "How well the probabilities put a label's proteins first, averaged over labels so that "
         "rare ones count as much as common ones.",
     ),
+    "micro_f1": ("Micro F1", "F1 over all pairs of a protein and a label, so common labels lead."),
+    "macro_f1": ("Macro F1", "Each label's F1, averaged so that rare ones count as much."),
     "calibration_error": (
         "Calibration error",
         "The average gap between a stated probability and how often it came true. Lower is better.",
@@ -37,7 +39,6 @@ GLOSSARY = {
     "average_precision": ("Average precision", "The area under the precision-recall curve."),
     "support": ("Proteins", "How many of the scored proteins have this label."),
 }
-LOWER_IS_BETTER = ("hamming_loss", "calibration_error")
 SPECIFIC = ("exact_match", "accuracy", "macro_average_precision")
 GLOSSARY |= {
     f"{metric}_specific": (
@@ -46,6 +47,48 @@ GLOSSARY |= {
     )
     for metric in SPECIFIC
 }
+
+
+_OF_TERMS = {
+    "fmax": (
+        "Fmax",
+        "The best harmonic mean, over all thresholds, of precision and recall averaged over "
+        "proteins. It is CAFA's main score.",
+    ),
+    "smin": (
+        "Smin",
+        "The least distance, over all thresholds, between the predicted and the true terms, in "
+        "bits of information. Lower is better.",
+    ),
+    "aupr": ("AUPR", "The area under the curve of those precisions and recalls."),
+}
+
+
+def described(metric: str) -> tuple[str, str]:
+    """A metric's title and meaning. One of an ontology's aspects is named as ``fmax_mf``.
+
+    >>> described("fmax_mf")[0], described("accuracy")[0]
+    ('Fmax, MF', 'Accuracy')
+    """
+    kind, _, aspect = metric.partition("_")
+    if kind not in _OF_TERMS:
+        return GLOSSARY.get(metric, ("", ""))
+    title, meaning = _OF_TERMS[kind]
+    return title + f", {aspect.upper()}" * bool(aspect), meaning
+
+
+def lower_is_better(metric: str) -> bool:
+    """Whether it is a loss."""
+    return metric in ("hamming_loss", "calibration_error") or metric.startswith("smin")
+
+
+def f1_scores(right: NDArray, called: NDArray, true: NDArray) -> dict[str, NDArray[np.float64]]:
+    """Micro and macro F1, from rows × labels of counts. A row averages the labels that it has."""
+    each = 2 * right / (called + true).clip(1e-9)
+    return {
+        "micro_f1": 2 * right.sum(1) / (called + true).sum(1).clip(1e-9),
+        "macro_f1": each.sum(1) / (true > 0).sum(1).clip(1),
+    }
 
 
 def per_protein(truth: Labels, predicted: Labels) -> dict[str, NDArray[np.float64]]:
@@ -135,7 +178,11 @@ def weighted_scores(
         [average_precision(t, p, weights) for t, p in zip(truth.T, probability.T, strict=True)]
     )
     each = np.where(np.isnan(each), each[:, :1], each)
+    counts = (
+        (weights @ one.astype("f4")).astype(float) for one in (truth & predicted, predicted, truth)
+    )
     return scores | {
         "integrated_score": integrated(scores),
         "macro_average_precision": np.nansum(each, 0) / np.isfinite(each).sum(0).clip(1),
+        **f1_scores(*counts),
     }

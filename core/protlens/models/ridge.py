@@ -127,3 +127,22 @@ def fit_kernel(
     jitter = 1e-3 * np.eye(len(among_landmarks), dtype=np.float32)  # twins would be singular
     root, features = _whitened(kernel, among_landmarks + jitter)
     return _unwhitened(root, list(fit_dense(features, labels, training, penalty)))
+
+
+def fit_many(features: Floats, labels: sparse.csr_array, penalty: float) -> tuple[Floats, Floats]:
+    """One fit to thousands of sparse labels: the weights, and each protein's leverage h.
+
+    A protein's score from the fit that leaves it out is (score − h × label) / (1 − h).
+    """
+    gram = features.T @ features + penalty * np.eye(features.shape[1], dtype=np.float32)
+    inverse = linalg.inv(gram.astype(float), assume_a="pos").astype(np.float32)
+    blocks = np.array_split(features, len(features) // 4096 + 1)
+    leverage = np.concatenate([np.einsum("pf,pf->p", block @ inverse, block) for block in blocks])
+    return inverse @ (labels.T.astype(np.float32) @ features).T, leverage.clip(0, 0.99)
+
+
+def whitening(among_landmarks: Floats) -> Floats:
+    """What a kernel of proteins × landmarks is multiplied by, to give Nyström's features."""
+    identity = np.eye(len(among_landmarks))
+    root = linalg.cholesky(among_landmarks + 1e-3 * identity, lower=True)
+    return linalg.solve_triangular(root, identity, lower=True).T.astype(np.float32)

@@ -18,6 +18,9 @@ _LIFT_PENALTY = 0.125
 _ITERATIONS = 60
 _CERTAIN = 20.0  # log-odds
 _LABELSETS = 64  # the commonest ones, whose frequency is modelled one by one
+# The likeliest labelset seldom has a rare label. Such a label is also called from this part of its
+# best F1, near where that is reached (Lipton et al. 2014), but from no less than this probability.
+_RARE, _PART_OF_F1, _LEAST = 0.1, 0.4, 0.2
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class Stacker:
     lift: Floats  # how much commoner each labelset is than independence implies; any other, 1
     closed: Labels  # nearly all proteins have one of a few labelsets, so the likeliest is the call
     never_empty: Labels
+    floor: Floats  # each label's probability from which it is called, whatever the labelset
 
     def contributions(self, features: Floats) -> Floats:
         """What each input adds to a label's log-odds, against an average protein."""
@@ -42,12 +46,16 @@ class Stacker:
 
     def predict(self, features: Floats) -> tuple[Floats, Labels]:
         """Each label's probability, and the labels called."""
-        logit = self.contributions(features).sum(2) + self.bias[:, None]
-        marginal, listed, log_total = _posterior(logit, self.labelsets, self.lift)
-        probability = marginal.T.clip(0, 1)
+        probability, logit, listed, log_total = self._marginal(features)
         if self.closed:
             return probability, self.labelsets[listed.argmax(0)] > 0
-        return probability, self._best(probability, logit.T, listed.T, log_total)
+        best = self._best(probability, logit.T, listed.T, log_total)
+        return probability, best | (probability >= self.floor)
+
+    def _marginal(self, features: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+        logit = self.contributions(features).sum(2) + self.bias[:, None]
+        marginal, listed, log_total = _posterior(logit, self.labelsets, self.lift)
+        return marginal.T.clip(0, 1), logit, listed, log_total
 
     def _best(
         self, probability: Floats, logit: Floats, listed: Floats, log_total: Floats
@@ -84,7 +92,16 @@ def fit(features: Floats, labels: Labels, weight: Floats) -> Stacker:
     model = _maximise(features, labels, weight, labelsets, frequency[common] * weight.sum())
     closed = frequency[common].sum() > 0.99 and len(frequency) <= 4 * labels.shape[1]
     never_empty = share @ labels.any(1) > 0.95
+    if not closed:
+        model = replace(model, floor=_floors(model._marginal(features)[0], labels, share))
     return replace(model, closed=np.array(closed), never_empty=np.array(never_empty))
+
+
+def _floors(probability: Floats, labels: Labels, share: Floats) -> Floats:
+    order, frequency = np.argsort(-probability, axis=0), share @ labels
+    found = (np.take_along_axis(labels, order, 0) * share[order]).cumsum(0)
+    best = (2 * found / (share[order].cumsum(0) + frequency)).max(0)
+    return np.where(frequency < _RARE, (_PART_OF_F1 * best).clip(_LEAST), np.inf).astype("f4")
 
 
 def _maximise(
@@ -126,7 +143,7 @@ def _maximise(
         loss, np.zeros(len(unit)), jac=True, method="L-BFGS-B", options=options
     )
     weights, bias, log_lift = unpacked(found.x)
-    undecided = np.array(False), np.array(False)
+    undecided = np.array(False), np.array(False), np.full(count, np.inf, np.float32)
     # What describes the protein, and not a label, is not extrapolated past the training proteins.
     descriptive = (features == features[0]).all((0, 1))
     seen = np.array([features[0].min(0), features[0].max(0)])

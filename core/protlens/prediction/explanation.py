@@ -92,17 +92,19 @@ class _Annotated:
 
 
 def table(study: Study, method: Method, predictions: Sequence[Prediction]) -> pd.DataFrame:
-    """Each prediction's reasons for its most probable label, as text. Empty without a call."""
+    """Each prediction's reasons for its first label, as text. Empty without a call."""
     called = [one for one in predictions if one.probability is not None]
     reasons = explain(study, method, called)
     sequences = list({one.query.sequence for one in called} - {""})
-    found = zip(sequences, TopologyPredictor(FAST).predict(sequences), strict=True)
+    found = zip(sequences, TopologyPredictor(FAST).look_up(sequences), strict=True)
     segments = {sequence: topology.spans.replace(";", "; ") for sequence, topology in found}
     rows = [
         [""] * len(COLUMNS)
         if one.probability is None
         else [
-            *_as_text(next(reasons), study.label_names[one.probability.argmax()]),
+            *_as_text(
+                next(reasons), (one.labels or [study.label_names[one.probability.argmax()]])[0]
+            ),
             segments.get(one.query.sequence, ""),
         ]
         for one in predictions

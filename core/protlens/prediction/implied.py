@@ -54,6 +54,11 @@ class Implied:
         moved = np.abs(now - then).sum() / 2
         return bool(self.applies and now.argmax() != then.argmax() and moved > _MOVED)
 
+    def moved(self, chances: Floats, before: Floats) -> bool:
+        """Whether it has another arrangement, which matters where the labels are not types."""
+        moved = np.abs(chances - before).sum() / 2
+        return bool(not self.applies and chances.argmax() != before.argmax() and moved > _MOVED)
+
     def contradicts(self, chances: Floats, labels: np.ndarray) -> bool:
         """Whether the labels claim another helix or anchor than the likeliest type has, or none."""
         likeliest = self._likeliest(chances)

@@ -4,10 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
+from cachetools import LRUCache, cached
 
+from protlens.compute.checksums import digest
 from protlens.compute.deferred import deferred
 from protlens.compute.membership import grouped
 from protlens.evidence import Evidence, Query
@@ -78,6 +81,17 @@ def _fault(sequence: str) -> str:
 def is_decoy(record: Record) -> bool:
     """Whether its row or its id marks it as a search engine's decoy."""
     return "decoy" in (record.artefact, ids.artefact(record.id))
+
+
+def title(study: Study, accession: str) -> str:
+    """One of the study's proteins by its gene and its accession, for a note."""
+    gene = _genes(study).get(accession)
+    return f"{gene} ({accession})" if gene else accession
+
+
+@cached(LRUCache(4), lambda study: study.digest_of("proteins"), Lock())
+def _genes(study: Study) -> dict[str, str]:
+    return study.table("proteins").set_index("accession")["gene"].dropna().to_dict()
 
 
 class Matcher:
@@ -240,3 +254,9 @@ class Matcher:
                     f"From another species ({species}); confidence was measured on "
                     f"{info.organism or f'taxon {info.taxon}'}."
                 )
+
+
+@cached(LRUCache(6), lambda study: digest([study.name, study.digests]), Lock())
+def matcher_of(study: Study) -> Matcher:
+    """The study's matcher, which is kept for the next caller."""
+    return Matcher(study)

@@ -6,19 +6,24 @@ import pandas as pd
 from protlens import methods
 from protlens.compute.progress import step, track
 from protlens.evaluation.runs import long_form
+from protlens.evaluation.term_runs import CALLED
 from protlens.methods import folds
 from protlens.methods.base import Calls
 from protlens.methods.folds import RANDOM
-from protlens.prediction import table
+from protlens.prediction import table, terms
 from protlens.prediction.predictor import BATCH, Predictor, prepare
 from protlens.prediction.untrained import untrained_calls
 from protlens.store.artifacts import Parts, artifact
 from protlens.study import Study
 
+LISTED = 0.1  # the least score of a term that is stored as a row
+
 
 @artifact
 def proteome(study: Study, method: str = methods.DEFAULT) -> Parts:
     """A benchmark protein's calls are out of fold. One without usable evidence has none."""
+    if study.has_ontology:
+        return _of_terms(study, method)
     with step("Training the predictor", 0, 0.3):
         prepare(study, method)
     predictor, accessions = Predictor(study, method), study.table("proteins")["accession"].tolist()
@@ -42,4 +47,21 @@ def proteome(study: Study, method: str = methods.DEFAULT) -> Parts:
     return {
         "predictions": long_form(study, called, calls, fold),
         "calls": table.calls(answers)[columns],
+    }
+
+
+def _of_terms(study: Study, method: str) -> Parts:
+    predictor = terms.TermPredictor(study, method)
+    scores = terms.stored_scores(study, np.arange(len(predictor.accessions)), predictor.name)
+    scores = scores.multiply(scores >= LISTED).tocoo()
+    rows = {
+        "accession": predictor.accessions[scores.row],
+        "label": predictor.ontology.ids[scores.col],
+        "probability": scores.data,
+        "predicted": scores.data >= CALLED,
+        "annotated": predictor.known[scores.row, scores.col],
+    }
+    return {
+        "predictions": pd.DataFrame(rows),
+        "calls": pd.DataFrame({"accession": predictor.accessions}),
     }

@@ -1,16 +1,22 @@
 """Topologies as tables: a row a protein, a row a residue, or stored with a row a segment."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
+from protlens.compute.deferred import deferred
 from protlens.prediction.chains import Chain
 from protlens.prediction.matching import Identity
 from protlens.store.artifacts import Parts, artifact
 from protlens.study import Study
-from protlens.topology.predictor import TopologyPredictor
 from protlens.topology.segments import FAST, KINDS, Topology
+
+if TYPE_CHECKING:
+    from protlens.topology import predictor
+else:
+    predictor = deferred("protlens.topology.predictor")
 
 Answer = tuple[Chain, Topology | None]
 _TYPES = {
@@ -79,7 +85,7 @@ def by_residue(answers: Sequence[Answer]) -> pd.DataFrame:
 def topologies(study: Study, method: str = FAST) -> Parts:
     """Every protein's segments, for SQL."""
     proteins = study.table("sequences")
-    predicted = TopologyPredictor(method).predict(proteins["sequence"].tolist())
+    predicted = predictor.TopologyPredictor(method).look_up(proteins["sequence"].tolist())
     rows = [
         (accession, one.type, number, *segment, one.signal or None, one.gpi_site, one.confidence)
         for accession, one in zip(proteins["accession"], predicted, strict=True)

@@ -11,10 +11,12 @@ from typing import Any
 
 from filelock import FileLock
 
-from protlens import catalog
+from protlens.compute.deferred import deferred
 from protlens.compute.progress import listening
 from protlens.errors import ProtLensError
 from protlens.jobs import state
+
+catalog = deferred("protlens.catalog")  # so that a job that waits is small, and starts at once
 
 
 class Reporter:
@@ -64,12 +66,12 @@ def _turn(identifier: str) -> tuple[state.Task, Reporter]:
             if task is None:
                 sys.exit("The job is no longer listed.")
             queue = (job for job in active if job.task.queue == task.queue)
-            if task is min(queue, key=lambda j: (j.status != "running", not j.task.urgent)).task:
+            if task is min(queue, key=state.turn).task:
                 reporter = Reporter(task.folder)
                 with suppress(OSError):
                     reporter.write("running", "Starting")
                 return task, reporter
-        time.sleep(0.3)
+        time.sleep(0.3 if len(active) < 5 else 1)
 
 
 def _call(task: state.Task) -> Any:

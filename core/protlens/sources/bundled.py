@@ -12,6 +12,6 @@ def path(name: str) -> Path:
     return RESOURCES / "data" / f"{name}.parquet"
 
 
-def read(name: str) -> pd.DataFrame:
-    """The table of this name, such as ``human_proteins``."""
-    return pd.read_parquet(path(name))
+def read(name: str, *columns: str) -> pd.DataFrame:
+    """The table of this name, such as ``human_proteins``: these columns, or all."""
+    return pd.read_parquet(path(name), columns=list(columns) or None)

@@ -28,7 +28,7 @@ class Run:
     @classmethod
     def parse(cls, text: str) -> Run:
         """The run that is written so, as in a link. The method is not checked."""
-        written = r"(.+?)(?:, (random|family) folds)?(?:, seed ([0-9]{1,10}))?"
+        written = r"(.+?)(?:, (random|family|time) folds)?(?:, seed ([0-9]{1,10}))?"
         if not (parts := re.fullmatch(written, text.strip())):
             raise InputError(f"A run is written as in '{cls()}'.")
         return cls(parts[1], parts[2] or cls.folds, int(parts[3] or cls.seed))
@@ -96,7 +96,7 @@ def proteins(study: str) -> pd.DataFrame:
         """
         WITH given AS (
             SELECT accession, string_agg(label, '; ' ORDER BY label) AS labels
-            FROM labels WHERE study = $1 GROUP BY ALL
+            FROM data.named_labels WHERE study = $1 GROUP BY ALL
         ), held AS (
             SELECT accession, count(*) AS domains FROM domains WHERE study = $1 GROUP BY ALL
         ), degree AS (
@@ -126,7 +126,8 @@ def domains(study: str) -> pd.DataFrame:
     """
     return _query(
         """
-        WITH held AS (FROM domains WHERE study = $1), given AS (FROM labels WHERE study = $1),
+        WITH held AS (FROM domains WHERE study = $1),
+        given AS (FROM data.named_labels WHERE study = $1),
         usual AS (
             SELECT label, count(*) / (SELECT count(DISTINCT accession) FROM given) AS overall
             FROM given GROUP BY label
@@ -158,7 +159,7 @@ def discoveries(study: str, method: str, floor: float) -> pd.DataFrame:
         """
         WITH given AS (
             SELECT accession, string_agg(label, '; ' ORDER BY label) AS known_labels
-            FROM labels WHERE study = $1 GROUP BY ALL
+            FROM data.named_labels WHERE study = $1 GROUP BY ALL
         )
         SELECT accession, gene, label, probability, predicted AS called, known_labels,
             if(predicted, confidence, NULL) AS confidence,

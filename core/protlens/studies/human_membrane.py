@@ -3,12 +3,11 @@
 import pandas as pd
 
 from protlens.compute.membership import among
-from protlens.formats.ids import Kind
 from protlens.sources import bundled
 from protlens.studies import proteomes
 from protlens.studies.impt import PAPER_PRESET
 from protlens.studies.recipe import Recipe, Tables
-from protlens.study import TABLES, Info, Study
+from protlens.study import Info, Study
 
 _MEMBRANE_CLASSES = [
     "multi-pass",
@@ -21,33 +20,20 @@ _MEMBRANE_CLASSES = [
 ]
 
 
-def _carried(rows: pd.DataFrame, heirs: pd.DataFrame) -> pd.DataFrame:
-    """The rows under today's accessions. An entry that has rows of its own inherits none."""
-    moved = rows.rename(columns={"accession": "id"}).merge(heirs)
-    own = moved["id"] == moved["accession"]
-    kept = moved[own | ~among(moved["accession"], moved["accession"][own])]
-    return kept.drop(columns="id").drop_duplicates()
+def labels() -> pd.DataFrame:
+    """``accession, label``, under today's accessions."""
+    given = bundled.read("human_membrane_labels", "accession", "type")
+    moved = proteomes.carried(given.rename(columns={"type": "label"}), proteomes.successors())
+    return moved.drop_duplicates("accession", keep=False)  # merged entries that disagree
 
 
 def _tables(stored: Study | None) -> Tables:
-    proteins, heirs = bundled.read("human_proteins"), proteomes.successors()
-    symbols = proteomes.ids_of("human", Kind.SYMBOL, Kind.PREVIOUS)
-    symbols = symbols[symbols.groupby("id")["gene"].transform("nunique") == 1]
-    # A protein's own gene name comes first, and so is its node where the network has several.
-    joined = pd.concat([proteins, symbols.assign(gene=symbols["id"])])[["accession", "gene"]]
-    tables = proteomes.tables_of("human", proteins, joined.dropna().drop_duplicates())
-    terms = tables["terms"][list(TABLES["terms"])]
-    go = terms["kind"] == "go"
-    given = bundled.read("human_membrane_labels").rename(columns={"type": "label"})
-    labels = _carried(given[["accession", "label"]], heirs)
-    labels = labels.drop_duplicates("accession", keep=False)  # merged entries that disagree
+    heirs, given, known = proteomes.successors(), bundled.read("human_membrane_labels"), labels()
     tuning = heirs[among(heirs["id"], given["accession"][~given["scored"]])]
-    return tables | {
-        "domains": _carried(tables["domains"], heirs),
-        "terms": pd.concat([_carried(terms[go], heirs), terms[~go].drop_duplicates()]),
+    return proteomes.human_2025() | {
         "scheme": pd.DataFrame({"label": _MEMBRANE_CLASSES}),
-        "labels": labels,
-        "tuning": labels[among(labels["accession"], tuning["accession"])],
+        "labels": known,
+        "tuning": known[among(known["accession"], tuning["accession"])],
     }
 
 

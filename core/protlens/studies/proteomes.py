@@ -1,12 +1,14 @@
 """The bundled human and mouse proteomes, as the tables of a study."""
 
+from functools import cache
+
 import pandas as pd
 
 from protlens.compute.membership import among
 from protlens.formats.ids import Kind
 from protlens.sources import bundled
 from protlens.studies.recipe import Tables
-from protlens.study import COMBINED
+from protlens.study import COMBINED, TABLES
 
 RELEASES = {"Swiss-Prot": "2014_01", "STRING": "12.0"}
 
@@ -62,6 +64,33 @@ def human_2014() -> Tables:
     return of_2014("human", proteins.assign(sequence=sequences))
 
 
+def human_2025() -> Tables:
+    """Today's human proteins, with the evidence of the entries that they took over."""
+    proteins, heirs = bundled.read("human_proteins"), successors()
+    symbols = ids_of("human", Kind.SYMBOL, Kind.PREVIOUS)
+    symbols = symbols[symbols.groupby("id")["gene"].transform("nunique") == 1]
+    # A protein's own gene name comes first, and so is its node where the network has several.
+    joined = pd.concat([proteins, symbols.assign(gene=symbols["id"])])[["accession", "gene"]]
+    tables = tables_of("human", proteins, joined.dropna().drop_duplicates())
+    terms = tables["terms"][list(TABLES["terms"])]
+    go = terms["kind"] == "go"
+    return tables | {
+        "domains": carried(tables["domains"], heirs),
+        "terms": pd.concat([carried(terms[go], heirs), terms[~go].drop_duplicates()]),
+    }
+
+
+def carried(rows: pd.DataFrame, heirs: pd.DataFrame) -> pd.DataFrame:
+    """The rows under today's accessions. An entry that has rows of its own inherits none."""
+    moved = rows.rename(columns={"accession": "id"}).merge(heirs)
+    own = moved["id"] == moved["accession"]
+    kept = moved[own | ~among(moved["accession"], moved["accession"][own])]
+    return kept.drop(columns="id").drop_duplicates()
+
+
+@cache
 def successors() -> pd.DataFrame:
     """``id, accession``: the human entry, or entries, that each accession has become."""
-    return ids_of("human", Kind.ACCESSION, Kind.RETIRED)[["id", "accession"]]
+    rows = bundled.read("human_ids", "id", "kind", "accession")
+    kept = rows["kind"].isin([Kind.ACCESSION, Kind.RETIRED]) & (rows["accession"] != "")
+    return rows.loc[kept, ["id", "accession"]]

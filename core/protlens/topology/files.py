@@ -1,6 +1,7 @@
 """A topology in DeepTMHMM's three lines, or as GFF3."""
 
 from collections import Counter
+from collections.abc import Sequence
 from urllib.parse import quote
 
 from protlens.topology.segments import Topology
@@ -29,8 +30,8 @@ class Gff3:
     def __init__(self) -> None:
         self._taken: Counter[str] = Counter()
 
-    def entry(self, name: str, topology: Topology) -> str:
-        """A line for the protein, each of its segments and any GPI anchor."""
+    def entry(self, name: str, topology: Topology, **more: Sequence[str]) -> str:
+        """A line for the protein, with ``more`` attributes, each segment and any GPI anchor."""
         base = seqid = _escaped(name)
         while self._taken[seqid]:
             self._taken[base] += 1
@@ -38,6 +39,7 @@ class Gff3:
         self._taken[seqid] += 1
         length, child = len(topology.letters), f"Parent={seqid};Note="
         about = f"ID={seqid};Name={_escaped(name)};type={topology.type};method={topology.method}"
+        about += "".join(f";{k}={','.join(map(_escaped, v))}" for k, v in more.items() if any(v))
         rows = [("polypeptide", 1, length, f"{topology.confidence:.3f}", about)]
         for kind, start, end in topology.segments:
             note = f"{topology.signal} signal" if kind == "signal" else kind

@@ -11,10 +11,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from protlens.compute.sharing import once_each
 from protlens.compute.threads import in_batches
 from protlens.errors import InputError
 from protlens.models import esm
-from protlens.topology import grammar, networks, stretches
+from protlens.topology import grammar, networks, shipped, stretches
 from protlens.topology.decoding import Decoded, decode
 from protlens.topology.segments import ESM, FAST, Topology
 
@@ -56,11 +57,23 @@ class TopologyPredictor:
         batches = in_batches(work, len(sequences), BATCH, "Predicting topologies")
         return [topology for batch in batches for topology in batch]
 
+    def look_up(self, sequences: Sequence[str]) -> list[Topology]:
+        """``predict``, but a bundled protein's topology is read."""
+        found = shipped.topologies(sequences, self.method)
+        rest = [sequence for sequence, one in zip(sequences, found, strict=True) if not one]
+        new = iter(once_each(("topology", self.method), self.predict, rest))
+        return [one or next(new) for one in found]
+
     def topology(
         self, sequence: str, members: Sequence[int] = networks.MEMBERS, probabilities: bool = False
     ) -> Topology:
         """One chain's, from these members alone."""
-        decoded = self.decoded(sequence, members)
+        return self.read_off(self.decoded(sequence, members), members, probabilities)
+
+    def read_off(
+        self, decoded: Decoded, members: Sequence[int], probabilities: bool = False
+    ) -> Topology:
+        """The topology in these members' ``decoded``."""
         # As in DeepTMHMM, a barrel's last strand comes out in the periplasm.
         labels = re.sub("B$", "P", decoded.labels)
         weights = np.mean([self._member(self.method, n).calibration for n in members], 0)

@@ -1,5 +1,6 @@
 """Gaussian kernels between proteins and a fixed sample of the study's, the landmarks."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,17 +10,19 @@ from numpy.typing import NDArray
 from protlens.arrays import Floats
 from protlens.compute.deferred import deferred
 from protlens.compute.membership import among
+from protlens.compute.sharing import once
 from protlens.evidence import Evidence
 from protlens.features.esm import POOLS
 from protlens.features.esm_cache import vectors
-from protlens.methods.fusion.stacker_inputs import ESM, TOPOLOGY
+from protlens.methods.fusion.stacker_inputs import ESM, SORTING, TOPOLOGY
 from protlens.models.ridge import gaussian
 from protlens.store.artifacts import Parts, artifact
 from protlens.study import Study
 
 if TYPE_CHECKING:
-    from protlens.features import descriptors
+    from protlens.features import descriptors, sorting
 else:
+    sorting = deferred("protlens.features.sorting")
     descriptors = deferred("protlens.features.descriptors")
 
 LANDMARKS = 2048
@@ -51,6 +54,19 @@ _SPREAD = {
         "start_token": 1 / 8,
         "end_token": 1 / 8,
     },
+    SORTING: {
+        "transit": 1 / 16,
+        "charge": 1 / 16,
+        "termini": 1 / 16,
+        "residues": 1 / 8,
+        "dipeptides": 1 / 32,
+        "motifs": 1 / 16,
+        "composition": 1 / 8,
+        "segments": 1 / 16,
+        "signal": 1 / 32,
+        "ends": 1 / 32,
+        TOPOLOGY: 1 / 8,
+    },
     "vectors": {"vectors": 0.7},
 }
 
@@ -68,7 +84,9 @@ def _blocks(
     if not len(rows):
         return rows, {}
     sequences = [evidence.sequences[row] for row in rows]
-    blocks = descriptors.describe(sequences) | {TOPOLOGY: np.sqrt(evidence.arrangements[rows])}
+    blocks = {TOPOLOGY: np.sqrt(evidence.arrangements[rows])}
+    for module in (descriptors, *[sorting] * (kind == SORTING)):
+        blocks |= once((module.__name__, *sequences), partial(module.describe, sequences))
     if kind == ESM:
         blocks |= zip(POOLS, np.hsplit(vectors(study, sequences, esm), len(POOLS)), strict=True)
     return rows, {name: blocks[name] for name in _SPREAD[kind]}

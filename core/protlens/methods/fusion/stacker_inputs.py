@@ -17,6 +17,7 @@ HOMOLOGUES = "homologues"  # the labels of those that have any
 JOINT = "joint"  # the expert that sees sequence, domains and network at once
 ESM = "esm"  # the expert that reads a sequence through the language model
 TOPOLOGY = "topology"  # the expert that knows only how the chain is predicted to lie
+SORTING = "sorting"  # the expert that reads transit peptides, motifs and composition
 LENT = ("domains", "network")
 _TWICE = "twice"  # no source of its own: it corrects the homologues' vote
 
@@ -50,8 +51,8 @@ class StackerInputs:
         return [name for name in self.inputs if name != _TWICE]
 
     def _used(self, mix: Mix) -> list[str]:
-        needs = {name: {"sequence"} for name in (HOMOLOGUES, ESM, TOPOLOGY)} | {_TWICE: {BORROWED}}
-        needs[JOINT] = {"sequence", *LENT} & set(self.inputs)
+        needs = {name: {"sequence"} for name in (HOMOLOGUES, ESM, TOPOLOGY, SORTING)}
+        needs |= {_TWICE: {BORROWED}, JOINT: {"sequence", *LENT} & set(self.inputs)}
         return [source for source in self.inputs if needs.get(source, {source}) <= set(mix)]
 
     def features(self, mix: Mix, rows: Rows = slice(None)) -> Floats:

@@ -1,0 +1,1 @@
+"""An ontology as a graph, and CAFA's scores over it."""
