@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 NAMES = [
-    *("sizes", "bundled", "ids", "importing", "homology", "topology"),
+    *("sizes", "bundled", "ids", "importing", "homology", "topology", "function", "annotate"),
     *("rakel", "classifiers", "mrmr", "network_embedding", "papers", "stream"),
 ]
 

@@ -22,6 +22,11 @@ from tests.browser import driving
 from tests.browser.visitor import Visitor
 
 VISITORS, SECONDS = 20, 120
+_STAGES = {
+    "The report's predictors": ":answers_ready",
+    "Every predictor": "predictor_ready",
+    "All pages": "",
+}
 
 
 def _peak(pid: int, earlier: int) -> int:
@@ -40,14 +45,15 @@ def start(home: Path, log: Path) -> None:
             page, begun, peak = browser.new_page(), time.perf_counter(), 0
             with driving.serving(home, log, PROTLENS_WARM_UP="1") as server:
                 page.goto(server.url)
-                page.get_by_text("Find new labels").wait_for()
+                page.get_by_role("button", name="Try an example").click()
+                page.get_by_text("Tick one for its full report").wait_for()
                 waited = f"{time.perf_counter() - begun:.1f} s"
                 if again:
                     table.row(f"Second start: first page, {len(_active())} jobs", waited, "")
                     return
-                table.row("First page, in Chromium", waited, "")
+                table.row("A list's known answers, in Chromium", waited, "")
                 page.close()
-                for event, stage in (("Both predictors", "predictor_ready"), ("All pages", "")):
+                for event, stage in _STAGES.items():
                     while any(job.task.function.endswith(stage) for job in _active()):
                         peak = _peak(server.pid, peak)
                         time.sleep(0.2)
@@ -74,13 +80,15 @@ def warm(folder: Path) -> None:
 
 
 def _actions(study: Study, choose: random.Random) -> list[tuple[str, str, str]]:
+    genes = choose.sample(study.table("proteins")["gene"].dropna().tolist(), 300)
     return [
+        ("annotate", "Annotate", "\n".join(genes)),
         ("sql", "Run", choose.choice(reports.examples()).sql),
         ("predict", "Predict", pages.unseen(study, choose)),
     ]
 
 
-def crowd(home: Path, log: Path, shown: list[Study]) -> None:
+def crowd(home: Path, log: Path, shown: list[Study], visitors: int = VISITORS) -> None:
     """Each visitor opens a page, predicts or queries, then reads for 2 to 8 s."""
 
     def browse(number: int) -> list[tuple[float, list[str]]]:
@@ -103,13 +111,13 @@ def crowd(home: Path, log: Path, shown: list[Study]) -> None:
             pages.views(study),
             study.table("sequences"),
         )  # loaded now, so as not to compete with the server
-    with driving.serving(home, log, "--public") as server, ThreadPoolExecutor(VISITORS) as pool:
+    with driving.serving(home, log, "--public") as server, ThreadPoolExecutor(visitors) as pool:
         with watch(own_memory=False) as measured:
             end = time.perf_counter() + SECONDS
-            outcomes = [one for each in pool.map(browse, range(VISITORS)) for one in each]
+            outcomes = [one for each in pool.map(browse, range(visitors)) for one in each]
         errors = [error for _, found in outcomes for error in found]
     waits = (f"{wait:.2f} s" for wait in np.quantile([wait for wait, _ in outcomes], [0.5, 0.95]))
-    title = f"{VISITORS} visitors for {SECONDS} s on a public server, from cold"
+    title = f"{visitors} visitors for {SECONDS} s on a public server, from cold"
     table = Table(title, "Requests", "Errors", "Median wait", "95th percentile", "Peak memory")
     table.row(len(outcomes), len(errors), *waits, measured.memory)
     for error in sorted(set(errors)):
@@ -121,7 +129,8 @@ def main() -> None:
         os.environ["NUMBA_CACHE_DIR"] = str(home / "compiled")
         start(home, log := home / "server.log")
         warm(home)
-        crowd(home, log, list(map(catalog.open_study, BUNDLED)))
+        for visitors in (1, VISITORS):
+            crowd(home, log, list(map(catalog.open_study, BUNDLED)), visitors)
 
 
 if __name__ == "__main__":

@@ -66,10 +66,7 @@ def scored(
     return pd.DataFrame(rows).T
 
 
-def _written(
-    folder: Path, ontology: Ontology, truth: csr_array, scores: csr_array, information: np.ndarray
-) -> None:
-    """The files that cafaeval reads."""
+def write_obo(file: Path, ontology: Ontology) -> Path:
     parents, ids = ontology.parents, ontology.ids
     stanzas = (
         f"[Term]\nid: {term}\nname: x\nnamespace: {aspect}\n"
@@ -78,7 +75,16 @@ def _written(
         )
         for n, (term, aspect) in enumerate(zip(ids, ontology.terms["aspect"], strict=True))
     )
-    (folder / "go.obo").write_text("\n".join(stanzas))
+    file.write_text("\n".join(stanzas))
+    return file
+
+
+def _written(
+    folder: Path, ontology: Ontology, truth: csr_array, scores: csr_array, information: np.ndarray
+) -> None:
+    """The files that cafaeval reads."""
+    ids = ontology.ids
+    write_obo(folder / "go.obo", ontology)
     (folder / "scores").mkdir()
     for name, values in (("truth.tsv", truth), ("scores/ours.tsv", scores)):
         entries = values.tocoo()

@@ -55,7 +55,19 @@ def views(study: Study, choose: random.Random | None = None) -> list[View]:
         ("protein", {"protein": choose.choice(proteins) if choose else proteins[-1]}),
         ("domain", {"domain": choose.choice(domains) if choose else domains[0]}),
         *((page, {"view": tab}) for page, names in tabs.items() for tab in names),
-        *((page, {}) for page in ("overview", "map", "papers", "experiment", "sql", "jobs")),
+        *(
+            (page, {})
+            for page in (
+                "annotate",
+                "overview",
+                "term",
+                "map",
+                "papers",
+                "experiment",
+                "sql",
+                "jobs",
+            )
+        ),
     ]
     return [(page, {"study": study.name} | params) for page, params in listed]
 
@@ -86,13 +98,25 @@ def uploaded(server: driving.Server, tab: Any, file: Path) -> float:
     return _press(tab, "Predict")
 
 
+def annotated(server: driving.Server, tab: Any, file: Path, enriched: bool) -> float:
+    """The seconds from pressing Annotate for this file until the table and the tests are drawn."""
+    driving.visit(tab, server.url)
+    tab.get_by_role("button", name="File and options").click()
+    _upload(tab, "annotate-file", file)
+    tab.keyboard.press("Escape")
+    seconds = _press(tab, "Annotate")
+    if enriched:
+        seconds += tab.get_by_role("tab", name="What they share").evaluate(_PRESS, driving.DRAWN)
+    return seconds
+
+
 def timed(study: Study, files: dict[str, Path] | None = None) -> Rows:
     """Every view, then the pages' actions; with a generated study's ``files``, uploads too."""
     with opened(settings.home()) as (_, tab):
 
         def show(page: str, **params: str) -> float:
             tab.evaluate(_GO, ["/sql" if page == "jobs" else "/jobs", driving.DRAWN])
-            url = f"/{page.removeprefix('overview')}?{urlencode(params)}"
+            url = f"/{page.removeprefix('annotate')}?{urlencode(params)}"
             return tab.evaluate(_GO, [url, driving.DRAWN])
 
         for page, params in [*views(study), ("import", {})]:

@@ -19,6 +19,7 @@ from protlens.studies.human_location import COMPARTMENTS
 YEARS = (2020, 2022, 2026)
 EXPERIMENTAL = ["EXP", "IDA", "IPI", "IMP", "IGI", "IEP"]
 CAFA_CODES = [*EXPERIMENTAL, "TAS", "IC"]
+EXOSOMES = ["GO:0070062", "GO:1903561", "GO:0072562"]  # vesicles that carry cytosol out
 PROTEIN_BINDING = "GO:0005515"  # which nearly every protein has
 
 
@@ -31,6 +32,7 @@ def human_annotations(year: int) -> pd.DataFrame:
 
 def compartments(ontology: Ontology, annotations: pd.DataFrame) -> pd.DataFrame:
     """``accession, label`` for each annotation that lies within a compartment."""
+    annotations = annotations[~annotations["term"].isin(EXOSOMES)]
     rows, accessions = annotations["accession"].factorize()
     shape = len(accessions), len(ontology)
     held = ontology.propagated(matrix(rows, ontology.numbers(annotations["term"]), shape))
@@ -64,7 +66,8 @@ def locations(species: str, ontology: Ontology, annotations: pd.DataFrame) -> pd
     stated = stated.merge(ids[["gene", "accession"]].drop_duplicates("gene", keep=False))
     # A symbol that is also another gene's synonym carries that gene's locations too.
     doubtful = stated["gene"].str.upper().isin(synonyms(species))
-    confirmed = stated[doubtful].merge(compartments(ontology, annotations))
+    confirming = annotations[annotations["code"].isin([*EXPERIMENTAL, "IEA", "ISS", ""])]
+    confirmed = stated[doubtful].merge(compartments(ontology, confirming))
     uniprot = pd.concat([stated[~doubtful], confirmed]).assign(source="UniProt")
     shown = compartments(ontology, annotations[annotations["code"].isin(EXPERIMENTAL)])
     shown = shown[~shown["accession"].isin(uniprot["accession"])].assign(source="GO")

@@ -7,24 +7,21 @@ from pathlib import Path
 from PIL import Image
 
 from protlens import settings
-from protlens.sources import bundled
 from tests.browser import driving
 
 # image -> (address, theme)
 SHOTS = {
-    "overview": ("", "light"),
-    "predict": ("predict", "light"),
+    "annotate": ("", "light"),
     "protein": ("protein?protein=CD4", "light"),
     "topology": ("protein?protein=ADRB2", "light"),
     "map": ("map?mark=CD4", "dark"),
     "evaluation": ("evaluation?view=Curves", "light"),
     "sql": ("sql?question=Which+domains+all+but+guarantee+a+membrane+type%3F", "dark"),
 }
-HEIGHTS = {"predict": 1900, "protein": 2800, "evaluation": 1060, "sql": 1160}
+HEIGHTS = {"annotate": 1240, "protein": 2800, "evaluation": 1060, "sql": 1160}
 
 
 def main() -> None:
-    [sequence] = bundled.read("mouse_proteins").query("gene == 'Tfrc'")["sequence"]
     with (
         tempfile.TemporaryDirectory() as folder,
         driving.serving(settings.home(), Path(folder, "log")) as server,
@@ -36,9 +33,7 @@ def main() -> None:
             page.set_viewport_size({"width": 1360, "height": HEIGHTS.get(name, 860)})
             page.emulate_media(color_scheme=theme)
             driving.visit(page, f"{server.url}/{address}")
-            if name == "predict":
-                page.locator("textarea").fill(f">Tfrc\n{sequence}")
-            if button := {"predict": "Predict", "sql": "Run"}.get(name):
+            if button := {"annotate": "Try an example", "sql": "Run"}.get(name):
                 page.get_by_role("button", name=button).first.click()
                 page.mouse.move(0, 0)
                 driving.settle(page)

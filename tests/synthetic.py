@@ -1,8 +1,11 @@
 """A generated study whose labels can be learnt from each kind of evidence."""
 
+import io
+
 import numpy as np
 import pandas as pd
 
+from protlens.formats import obo
 from protlens.study import COMBINED, Info, Study
 
 RESIDUES = np.array(list("ACDEFGHIKLMNPQRSTVWY"))
@@ -49,3 +52,55 @@ def small_study(name="small", **changes):
     """The study, with the given tables in place of its own."""
     info = Info("A generated study", "Mus musculus", 10090, "Generated for tests.")
     return Study.from_tables(name, info, **(small_tables() | changes))
+
+
+NAMESPACES = ["molecular_function", "biological_process", "cellular_component"]
+
+
+def go_id(aspect, place):
+    """Place 0 is the root, 1 and 2 its children, and 3 to 6 theirs; 7 has two parents."""
+    return f"GO:90{aspect}{place:04d}"
+
+
+def small_obo():
+    stanzas = ["format-version: 1.2\ndata-version: releases/2030-01-01\n"]
+    for aspect, namespace in enumerate(NAMESPACES):
+        for place, parents in enumerate([[], [0], [0], [1], [1], [2], [2], [3, 4]]):
+            lines = [f"[Term]\nid: {go_id(aspect, place)}\nname: term {aspect} {place}"]
+            lines += [f'namespace: {namespace}\ndef: "The \\"{place}\\"th." [x:y]']
+            lines += [f"is_a: {go_id(aspect, parent)} ! a comment" for parent in parents[:1]]
+            lines += [f"relationship: part_of {go_id(aspect, parent)}" for parent in parents[1:]]
+            stanzas.append("\n".join([*lines, f"alt_id: {go_id(aspect, 100 + place)}\n"]))
+    stanzas.append(f"[Term]\nid: GO:9099998\nis_obsolete: true\nreplaced_by: {go_id(0, 3)}\n")
+    stanzas.append("[Term]\nid: GO:9099999\nis_obsolete: true\n")
+    return "\n".join(stanzas)
+
+
+def term_labels():
+    """The small study's labels as terms. Each protein lacks one aspect in four."""
+    rows = []
+    for accession, label in small_tables()["labels"].to_numpy():
+        number, kind = int(accession[1:]), int(label[-1])
+        rows += [(accession, go_id(a, 3 + (kind + a) % 4)) for a in range(3) if number % 4 != a]
+    return pd.DataFrame(rows, columns=["accession", "label"])
+
+
+def split_in_time(labels):
+    """Every fifth protein got its terms of function late."""
+    late = labels["accession"].str[1:].astype(int) % 5 == 0
+    return late & labels["label"].str.startswith("GO:900")
+
+
+def term_study(name="terms", **changes):
+    """The small study, with a small ontology's terms as its labels."""
+    file = obo.read(io.BytesIO(small_obo().encode()))
+    labels = changes.get("labels", term_labels())
+    tables = {
+        "ontology": file.terms,
+        "relations": file.relations,
+        "scheme": pd.DataFrame({"label": sorted(labels["label"].unique())}),
+        "labels": labels,
+        "codes": labels.assign(code="IDA"),
+        "earlier": labels[~split_in_time(labels)],
+    }
+    return small_study(name, **(tables | changes))

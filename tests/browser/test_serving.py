@@ -28,15 +28,15 @@ def test_a_fresh_start_trains_the_default_study_first_and_shows_its_progress(pag
         listening = psutil.Process(server.pid).net_connections()
         assert {c.laddr.ip for c in listening if c.status == "LISTEN"} == {"127.0.0.1"}
         page.goto(server.url)
-        expect(page.get_by_role("progressbar")).to_have_count(2)
+        expect(page.get_by_role("button", name="Annotate")).to_be_visible()
         first, *later = jobs.listing()
         assert first.task.study == "human-membrane"
         for job in reversed(later):  # they would only slow the test
             assert job.status == "waiting"
             jobs.cancel(job)
         page.locator("textarea").fill("ADRB2")
-        page.get_by_role("button", name="Predict").click()
-        expect(page.get_by_role("heading", name="Predict")).to_be_visible()
+        page.get_by_role("button", name="Annotate").click()
+        expect(page.get_by_text("cell surface", exact=True)).to_be_visible()  # known at once
         expect(page.get_by_role("progressbar")).to_have_count(1)
         jobs.cancel(first)
         assert ended(first).status == "cancelled"

@@ -32,7 +32,7 @@ class Visitor:
     def open(self, page, **params):
         """Ask for a page. Returns the seconds until all of it has come."""
         self._asked = BackMsg()
-        self._asked.rerun_script.page_name = "" if page == "overview" else page
+        self._asked.rerun_script.page_name = "" if page == "annotate" else page
         self._asked.rerun_script.query_string = urlencode(params)
         return self._draw(self._asked)
 

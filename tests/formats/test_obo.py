@@ -41,7 +41,8 @@ is_a: regulates
 
 
 def test_only_descent_within_an_aspect_and_changed_ids_are_read():
-    release, relations = obo.read(file(OBO.replace("\n", "\r\n")))
+    release, relations, terms, obsolete = obo.read(file(OBO.replace("\n", "\r\n")))
+    assert terms["aspect"].tolist() == ["BP", "BP", "MF"] and obsolete == ["GO:7000004"]
     assert release == "2031-01-01"
     assert relations.to_numpy().tolist() == [
         ["GO:7000009", "alt_id_of", "GO:7000001"],
@@ -51,9 +52,9 @@ def test_only_descent_within_an_aspect_and_changed_ids_are_read():
     ]
 
 
-@pytest.mark.parametrize("content", ["", "a,b\n", "[Term]\nid: HP:0000002\nis_a: HP:0000001\n"])
+@pytest.mark.parametrize("content", ["", "a,b\n", "[Term]\nid: HP:0000002\n"])
 def test_another_file_is_refused(content):
-    with pytest.raises(InputError, match="not the Gene Ontology"):
+    with pytest.raises(InputError, match="no OBO ontology"):
         obo.read(file(content))
 
 

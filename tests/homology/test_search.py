@@ -5,6 +5,8 @@ from Bio.Align import PairwiseAligner, substitution_matrices
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from protlens.homology.alignment import smith_waterman
+from protlens.homology.scoring import encode
 from protlens.homology.search import Index, study_index
 from protlens.sources import bundled
 from tests.homology.chains import chain, mutated
@@ -85,3 +87,16 @@ def test_any_text_gives_hits_within_bounds(sequences):
 def test_a_study_is_indexed_by_the_rows_of_its_sequences(study):
     hit = study_index(study).search([study.table("sequences")["sequence"][17]]).iloc[0]
     assert (hit["target"], hit["identity"], hit["coverage"]) == (17, 1, 1)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_full_alignment_is_biopythons_best(seed):
+    random = np.random.default_rng(seed)
+    core, other = ("".join(random.choice(list("ACDEFGHIKLMNPQRSTVWY"), n)) for n in (200, 90))
+    pair = [other[:9] + core, core[:100] + other[30 : 31 + 2 * seed] + core[100 + seed % 3 : 190]]
+    pair = pair[:: (-1) ** seed]
+    optimal = {
+        (one.score, one.counts().identities, one.length, *np.ptp(one.coordinates, axis=1))
+        for one in ORACLE.align(*pair)
+    }
+    assert smith_waterman(*(encode([one]).of(0) for one in pair)) in optimal

@@ -8,7 +8,7 @@ from filelock import FileLock
 from protlens.serving import hosting
 from protlens.store import studies
 from protlens.study import Info, Study
-from tests.synthetic import small_study, small_tables
+from tests.synthetic import small_study, small_tables, term_study
 
 MARKUP = [
     "<img src=x onerror=alert(1)>",
@@ -31,7 +31,7 @@ def marked_study():
 def home(run_folder):
     folder = run_folder / "built-home"
     with FileLock(run_folder / "built.lock"), patch.dict(os.environ, PROTLENS_HOME=str(folder)):
-        for make in (small_study, marked_study):
+        for make in (small_study, marked_study, term_study):
             if (study := make()).name not in studies.names():
                 studies.save(study)
                 hosting.build(studies.load(study.name))

@@ -67,6 +67,19 @@ def test_every_page_starts_with_a_call_that_repairs_a_cold_deep_link(page):
     assert first[0] in ("ui.study(", "ui.public(")
 
 
+def test_every_page_works_for_an_ontologys_terms(built_home):
+    terms = [("term", {}), ("term", {"term": "go:9000004"}), ("term", {"term": "term 0 0"})]
+    for page, params in [*VIEWS, *terms, ("predict", {}), ("experiment", {})]:
+        app = open_page(page, study="terms", **params)
+        assert not app.error and not app.get("progress"), (page, params)
+    assert "Q00004" in " ".join(
+        open_page("term", study="terms", **terms[1][1]).dataframe[-1].value["accession"][:25]
+    )
+    app = open_page("predict", study="terms")
+    app.text_area(key="predict-text").set_value("Q00004 Q00005")
+    assert "predicted" in app.button[0].click().run().dataframe[1].value["evidence"].tolist()
+
+
 @pytest.mark.parametrize("lacking", [("domains", "edges", "nodes"), ("sequences", "domains")])
 def test_a_study_with_little_evidence_and_no_gene_names(lacking):
     tables = small_tables()

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from protlens.annotation import exposure, predicted
 from protlens.annotation.predicted import Predicted, species_answers
 from protlens.compute.membership import among, grouped
-from protlens.compute.progress import muted
+from protlens.compute.progress import muted, track
 from protlens.compute.sharing import sharing
 from protlens.evaluation.mixes import LEVELS
 from protlens.evidence import Evidence
@@ -88,7 +88,8 @@ class Annotator:
         found = chains.of_records(records, self.species) if found is None else found
         with sharing():
             calls = {
-                name: self._predicted(one, records, found) for name, one in self.studies.items()
+                name: self._predicted(self.studies[name], records, found)
+                for name in track(list(self.studies), "Predicting")
             }
             topologies = self._topologies(found)
         usable = np.array([len(chain.sequence) >= MIN_RESIDUES for chain in found], bool)
@@ -164,12 +165,15 @@ class Annotator:
             if not topology or not where:
                 rows.append(("", evidence * (evidence == PENDING), "", None))
                 continue
-            given = dict.fromkeys(where.split("; "), 1.0)
+            chance = dict.fromkeys(where.split("; "), 1.0)
+            if evidence == PREDICTED:  # what is called counts as likely, so that the two agree
+                pairs = zip(names, row.tolist(), strict=True)
+                chance = {name: max(p, 0.5 * (name in chance)) for name, p in pairs}
             call = exposure.of(
                 chain.sequence,
                 topology,
                 kind[0] * (kind[1] in (KNOWN, VARIANT)),
-                dict(zip(names, row.tolist(), strict=True)) if evidence == PREDICTED else given,
+                chance,
             )
             sure = next(name for name, least in LEVELS.items() if call.chance >= least)
             rows.append(

@@ -1,14 +1,14 @@
 """How a sequence differs from the known protein that it is close to, and what that changes."""
 
-import re
-from itertools import groupby
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from itertools import takewhile
 
 import pandas as pd
 
-from protlens.homology.alignment import operations
-
 _COMPARED = ["exposure", "residues_outside", "membrane_type", "topology", "signal_end"]
 _COMPARED += ["segments", "gpi_site", "location"]
+_WORD = 5  # residues
 _SPELT_OUT = 12  # inserted residues
 
 
@@ -18,26 +18,48 @@ def edits(wild_type: str, sequence: str) -> list[str]:
     >>> edits("MKTAYIAKQRQISFVKSHFSRQLEERLGLIEVQ", "MKTAYIAKQRQMSFVKSHFSRQLEERLGL")
     ['I12M', 'I30_Q33del']
     """
-    found, here, there = [], 0, 0
+    found = []
 
-    def residue(at: int) -> str:
-        return f"{wild_type[at]}{at + 1}"
+    def span(first: int, last: int) -> str:
+        return "_".join(f"{wild_type[at]}{at + 1}" for at in dict.fromkeys([first, last]))
 
-    for kind, run in groupby(re.sub("[MX]", "M", operations(wild_type, sequence))):
-        size = len(list(run))
-        if kind == "M":
-            pairs = enumerate(sequence[there : there + size], here)
-            found += [residue(at) + new for at, new in pairs if wild_type[at] != new]
-        elif kind == "D":
-            found.append(residue(here) + f"_{residue(here + size - 1)}" * (size > 1) + "del")
+    for start, stop, new in _stretches(wild_type, sequence):
+        added = new if len(new) <= _SPELT_OUT else f"({len(new)})"
+        if stop - start == len(new):
+            found += [span(at, at) + to for at, to in enumerate(new, start) if wild_type[at] != to]
+        elif start < stop:
+            found.append(f"{span(start, stop - 1)}del{added and 'ins'}{added}")
+        elif 0 < start < len(wild_type):
+            found.append(f"{span(start - 1, start)}ins{added}")
         else:
-            added = sequence[there : there + size] if size <= _SPELT_OUT else f"({size})"
-            if 0 < here < len(wild_type):
-                found.append(f"{residue(here - 1)}_{residue(here)}ins{added}")
-            else:
-                found.append(f"{size} residues added at the {'C' if here else 'N'} terminus")
-        here, there = here + size * (kind != "I"), there + size * (kind != "D")
+            found.append(f"{added} added at the {'C' if start else 'N'} terminus")
     return found
+
+
+def _stretches(wild_type: str, sequence: str) -> Iterator[tuple[int, int, str]]:
+    """Each stretch of the wild type that differs, and what stands in its place."""
+    # Matching words, and not residues, is quick and passes over what is alike by chance.
+    words = (
+        [one[at : at + _WORD] for at in range(len(one) - _WORD + 1)]
+        for one in (wild_type, sequence)
+    )
+    here = there = 0
+    for start, theirs, size in SequenceMatcher(None, *words, autojunk=False).get_matching_blocks():
+        end = (start + size + _WORD - 1, theirs + size + _WORD - 1)
+        overlap = max(here - start, there - theirs, 0)
+        if not size:
+            start, theirs, overlap = len(wild_type), len(sequence), 0
+        if (here, there) != (start + overlap, theirs + overlap):
+            old, new = wild_type[here : start + overlap], sequence[there : theirs + overlap]
+            same = _shared(old, new)
+            last = _shared(old[same:][::-1], new[same:][::-1])
+            yield here + same, here + len(old) - last, new[same : len(new) - last]
+        here, there = end
+
+
+def _shared(one: str, other: str) -> int:
+    """How many first residues are the same."""
+    return sum(takewhile(bool, map(str.__eq__, one, other, strict=False)))
 
 
 def changes(wild_type: pd.Series, own: pd.Series) -> pd.DataFrame:

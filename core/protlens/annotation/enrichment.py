@@ -66,8 +66,9 @@ def known_sets(species: Species) -> GeneSets:
     for source, rows in tables.items():
         holders = rows["gene"] if "gene" in rows else rows["accession"].map(gene)
         columns, ids = rows["term"].factorize()
-        named = rows.drop_duplicates("term").reindex(columns=["term", "name"])
-        terms.append(named.assign(source=source, name=named["name"].fillna(named["term"])))
+        named = rows.drop_duplicates("term")
+        names = named.get("name", named["term"]).fillna(named["term"])
+        terms.append(named.assign(source=source, name=names))
         members.append(matrix(genes.get_indexer(holders), columns, (len(genes), len(ids))))
     listed = pd.concat(terms, ignore_index=True)[COLUMNS[:3]].astype("str")
     return GeneSets(genes, listed, sparse.hstack(members, "csr"), ontology)

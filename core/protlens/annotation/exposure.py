@@ -13,7 +13,8 @@ EXPOSURES = (SECRETED, SURFACE, INTRACELLULAR)
 _RETAINED = re.compile("[KRHQSA][DENQ]E[LF]$")  # KDEL and its like
 _LUMENS = (RETICULUM, "Golgi", "lysosome or endosome")
 _FAR_INSIDE = ("nucleus", "mitochondrion")
-_UNANCHORED = (SOLUBLE, "membrane-associated")
+_PERIPHERAL = "membrane-associated"
+_UNANCHORED = (SOLUBLE, _PERIPHERAL)
 _DOUBTFUL = 0.75  # where the known locations leave room for either answer
 
 
@@ -39,9 +40,12 @@ def of(sequence: str, topology: Topology, known_type: str, places: Mapping[str, 
         exposed, chance = SURFACE, max(surface, secreted, 1 - kept)
     elif anchored:  # one that is only reported secreted was shed from the surface
         exposed, chance = SURFACE, max(surface, secreted * (1 - kept))
-    elif not topology.signal:  # some leave the cell without one, but seldom from an organelle
+    elif (
+        not topology.signal
+    ):  # some leave the cell without one, but seldom from an organelle or a membrane
         inside = max(places.get(place, 0) for place in _FAR_INSIDE)
         elsewhere = max([0, *(p for place, p in places.items() if place != SECRETED)])
+        inside = max(inside, known_type == _PERIPHERAL)
         exposed = SECRETED
         chance = secreted * (1 - _DOUBTFUL * inside) * (1 - (1 - _DOUBTFUL) * elsewhere)
     elif _RETAINED.search(sequence) and places.get(RETICULUM, 0) >= 0.5:

@@ -1,11 +1,10 @@
-"""Gapped alignment: a quick X-drop extension from an anchor, and PyOpal's Smith-Waterman."""
+"""Gapped alignment: a quick X-drop extension from an anchor, and Smith-Waterman."""
 
 import numpy as np
-import pyopal
 from numpy.typing import NDArray
 
 from protlens.compute.compiled import kernel
-from protlens.homology.scoring import END, GAP_EXTEND, GAP_OPEN, MATRIX, SCORES, Codes, encode
+from protlens.homology.scoring import END, GAP_EXTEND, GAP_OPEN, SCORES, Codes
 
 _DROP = 50  # an extension stops this far below its best
 _MAX_BAND = 300  # inside a repeat, every diagonal would stay within the drop
@@ -16,6 +15,12 @@ _SCORE, _IDENTITY = 2.0**34, 2.0**17
 _PAIRS = SCORES * _SCORE + np.eye(64) * _IDENTITY + 1
 _OPEN, _EXTEND = 1 - GAP_OPEN * _SCORE, 1 - GAP_EXTEND * _SCORE
 _DEAD = -(2.0**62)
+
+# In Smith-Waterman's cells, from the top: score, identities, pairs, and the gaps of each kind.
+_TALLIES = (SCORES.astype(np.int64) << 48) + (np.eye(64, dtype=np.int64) << 37) + (1 << 26)
+_ACROSS = np.array([1 - (cost << 48) for cost in (GAP_OPEN, GAP_EXTEND)])
+_DOWN = _ACROSS - 1 + (1 << 13)
+_NEVER = np.int64(-(1 << 62))
 
 # score, identities, columns, query start, query stop, target start, target stop
 Alignment = tuple[int, int, int, int, int, int, int]
@@ -75,17 +80,23 @@ def _one_way(
     return best, best_row, best_column
 
 
-def smith_waterman(query: bytes, target: bytes) -> tuple[int, int, int, int, int]:
-    """The optimal local alignment's score, identities, columns and span in query and target."""
-    aligner = pyopal.Aligner(MATRIX, gap_open=GAP_OPEN, gap_extend=GAP_EXTEND)
-    [best] = aligner.align(query, pyopal.Database([target]), mode="full")
-    spans = best.query_end + 1 - best.query_start, best.target_end + 1 - best.target_start
-    return best.score, best.alignment.count("M"), len(best.alignment), *spans
+@kernel
+def smith_waterman(query: Codes, target: Codes) -> tuple[int, int, int, int, int]:
+    """The optimal local alignment's score, identities, columns and span in query and target.
 
-
-def operations(wild_type: str, sequence: str) -> str:
-    """Their alignment from end to end, a letter a column: M, X, D if deleted, or I if inserted."""
-    aligner = pyopal.Aligner(MATRIX, gap_open=GAP_OPEN, gap_extend=GAP_EXTEND)
-    first, second = (encode([one]).letters(0) for one in (wild_type, sequence))
-    [best] = aligner.align(first, pyopal.Database([second]), mode="full", algorithm="nw")
-    return best.alignment
+    The shorter sequence may have 1,000 residues at most, for the counts to fit their bits.
+    """
+    above, gapped = np.zeros(len(target) + 1, np.int64), np.full(len(target) + 1, _NEVER)
+    slanted, best = np.zeros(len(target) + 1, np.int64), np.int64(0)
+    for code in query:
+        pairs = _TALLIES[code]
+        # What depends only on the row above is apart, so that it is vectorised.
+        for at in range(len(target)):
+            gapped[at] = down = max(gapped[at] + _DOWN[1], above[at + 1] + _DOWN[0])
+            slanted[at] = max(above[at] + pairs[np.uint64(target[at])], down, 0)
+        across = _NEVER
+        for at in range(len(target)):
+            above[at + 1], best = max(slanted[at], across), max(best, slanted[at])
+            across = max(across + _ACROSS[1], slanted[at] + _ACROSS[0])
+    paired, down, across = best >> 26 & 2047, best >> 13 & 8191, best & 8191
+    return best >> 48, best >> 37 & 2047, paired + down + across, paired + down, paired + across

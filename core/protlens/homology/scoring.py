@@ -27,8 +27,6 @@ _MARGIN = 32  # ENDs before the first and after the last, so that windows need n
 _ENCODE = np.full(256, UNKNOWN, np.uint8)
 _ENCODE[list(_LETTERS.encode())] = _ENCODE[list(_LETTERS.lower().encode())] = _CODES
 _ENCODE[0] = END
-_DECODE = np.zeros(256, np.uint8)
-_DECODE[_CODES] = list(_LETTERS.encode())
 
 SCORES = np.full((64, 64), -1000, np.int16)
 _blosum = ScoringMatrix.from_name(MATRIX)
@@ -55,9 +53,9 @@ class Chains(NamedTuple):
         """In residues."""
         return np.diff(self.starts) - 1
 
-    def letters(self, number: int) -> bytes:
-        """The residues of one sequence, in upper case."""
-        return _DECODE[self.codes[self.starts[number] : self.starts[number + 1] - 1]].tobytes()
+    def of(self, number: int) -> Codes:
+        """The codes of one sequence."""
+        return self.codes[self.starts[number] : self.starts[number + 1] - 1]
 
 
 def encode(sequences: Sequence[str]) -> Chains:

@@ -17,7 +17,7 @@ _BATCH = 128
 _SPARE = 12  # candidates aligned besides the number wanted
 _CONTENDER = 0.7  # once there are enough hits, the share of the last one's chain that others need
 _MIN_CHAIN = 48
-_MAX_CELLS = 1_000_000  # for Smith-Waterman, whose time and memory are the lengths' product
+_MAX_CELLS = 1_000_000  # for Smith-Waterman, whose time is the lengths' product
 _Rows = NDArray[np.int64]
 
 # The columns of a table of alignments.
@@ -88,7 +88,7 @@ class Index:
         """Align in full where the extension gave up, at a long insertion, short of the seeds."""
         for row in np.flatnonzero(hits[:, _CUT_SHORT]):
             query, target = hits[row, [_QUERY, _TARGET]]
-            pair = queries.letters(query), self._targets.letters(target)
+            pair = queries.of(query), self._targets.of(target)
             if len(pair[0]) * len(pair[1]) <= _MAX_CELLS:
                 hits[row, _SCORE:_CUT_SHORT] = smith_waterman(*pair)
         return hits

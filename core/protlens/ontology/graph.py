@@ -39,16 +39,16 @@ class Ontology:
     def numbers(self, ids: Iterable[str]) -> NDArray[np.intp]:
         """Of the terms that these ids now mean, in any letter case; −1 for any other id."""
         codes, distinct = pd.Series(ids, dtype="str").factorize()
-        distinct = pd.Series(distinct.str.upper())
-        current = pd.Index(self.ids.str.upper())
+        current, wanted = pd.Index(self.ids.str.upper()), distinct.str.upper()
         renamed = self._relations[~self._relations["relation"].isin(DESCENT)]
         # An id with two successors could mean either.
         renamed = renamed.drop_duplicates(["term", "target"]).drop_duplicates("term", keep=False)
         successor = renamed["target"].str.upper().set_axis(renamed["term"].str.upper())
-        found = current.get_indexer(distinct)
+        found = current.get_indexer(wanted)
         for _ in range(_RENAMINGS):
-            distinct[found < 0] = distinct[found < 0].map(successor)
-            found = current.get_indexer(distinct)
+            if len(lost := np.flatnonzero(found < 0)):
+                wanted = pd.Index(successor.reindex(wanted, fill_value=""))
+                found[lost] = current.get_indexer(wanted[lost])
         return np.append(found, -1)[codes]
 
     @cached_property

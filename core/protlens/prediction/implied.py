@@ -24,6 +24,14 @@ _PATTERNS = {
     "multi-pass": [_MULTI],
     "barrel": ["barrel", _MULTI],
 }
+# Where an edit that changes the arrangement sends a protein, in a scheme of locations.
+_CYTOPLASM, _SECRETED, _SURFACE = (
+    "cyto(?:plasm|sol)",
+    "secret|extracell",
+    "(?:cell|plasma)[- _]?memb",
+)
+_PLACES = {"globular": _CYTOPLASM, "secreted": _SECRETED}
+_PLACES |= dict.fromkeys(["GPI-anchored", "type I", "type II"], _SURFACE)
 _FREE = np.isin(ARRANGEMENTS, ["globular", "secreted"])
 # No study of animal proteins has examples of these to learn from.
 _BACTERIAL = np.isin(ARRANGEMENTS, ["lipoprotein", "barrel"])
@@ -40,6 +48,13 @@ class Implied:
             for pattern in reversed(_PATTERNS[name]):
                 fits = [bool(re.search(pattern, label.lower())) for label in label_names]
                 row[:] = fits if any(fits) else row
+        self._places = np.array(
+            [
+                [bool(re.match(_PLACES.get(name, "$^"), one.lower())) for one in label_names]
+                for name in ARRANGEMENTS
+            ]
+        )
+        self._locates = self._places.any(1).sum() == len(_PLACES)
         # Arrangements × types: those with the same labels are one type.
         kinds = np.unique(np.c_[self._labels, _FREE], axis=0, return_inverse=True)[1].ravel()
         self._types = np.eye(kinds.max() + 1, dtype=np.float32)[kinds]
@@ -58,6 +73,19 @@ class Implied:
         """Whether it has another arrangement, which matters where the labels are not types."""
         moved = np.abs(chances - before).sum() / 2
         return bool(not self.applies and chances.argmax() != before.argmax() and moved > _MOVED)
+
+    def relocation(self, chances: Floats, before: Floats) -> tuple[Floats, np.ndarray] | None:
+        """As ``call``, for locations, where an edit gives or takes a signal or anchor."""
+        now, then = chances.argmax(), before.argmax()
+        freed_or_anchored = _FREE[now] or ARRANGEMENTS[then] == "secreted"
+        if (
+            self._locates
+            and self.moved(chances, before)
+            and freed_or_anchored
+            and self._places[now].any()
+        ):
+            return (chances @ self._places).clip(0, 1), self._places[now]
+        return None
 
     def contradicts(self, chances: Floats, labels: np.ndarray) -> bool:
         """Whether the labels claim another helix or anchor than the likeliest type has, or none."""

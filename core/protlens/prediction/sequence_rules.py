@@ -68,7 +68,11 @@ class SequenceRules:
                 resized and not whole and implied.contradicts(chances[row], borrowed)
             ):
                 why = f"Made from {name}, whose label is not borrowed: the topology differs."
-                self._fill_implied(answer, chances[row], why)
+                self._fill_implied(answer, implied.call(chances[row]), why)
+            elif call := implied.relocation(chances[row], before):
+                why = f"Made from {name}, whose location is not borrowed: the topology differs."
+                self._fill_implied(answer, call, why)
+                answer.confidence = UNMEASURED
             elif whole and wild.probability is not None and not answer.query.domains:
                 if implied.moved(chances[row], before):  # and so may be in another compartment
                     continue
@@ -85,10 +89,10 @@ class SequenceRules:
                 and implied.is_bacterial(chances[row])
             ):
                 why = "A β-barrel or a lipoprotein, so the label follows from the topology."
-                self._fill_implied(answer, chances[row], why)
+                self._fill_implied(answer, implied.call(chances[row]), why)
 
-    def _fill_implied(self, answer: Prediction, chances: NDArray[np.float32], why: str) -> None:
-        probability, called = self._implied.call(chances)
+    def _fill_implied(self, answer: Prediction, call: tuple[NDArray, NDArray], why: str) -> None:
+        probability, called = call
         answer.notes = [*_unborrowed(answer), why]
         answer.reliability, answer.donor, answer.shares = None, "", ({}, 0)
         answer.probability, answer.evidence = probability, BY_TOPOLOGY

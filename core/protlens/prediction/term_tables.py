@@ -10,6 +10,7 @@ from protlens.compute.membership import among, grouped
 from protlens.evaluation.term_runs import CALLED
 from protlens.formats.obo import ASPECTS
 from protlens.methods.base import KNOWN, NO_EVIDENCE
+from protlens.methods.terms.model import FLOOR
 from protlens.ontology.graph import only
 from protlens.prediction.matching import Identity
 from protlens.prediction.terms import TermCalls, TermPredictor
@@ -18,8 +19,9 @@ PREDICTED = "predicted"
 LEVELS = {"high": 0.7, "medium": 0.5, "low": 0.0}  # the least score of each
 HEADINGS = {short: long for long, short in ASPECTS.items()}
 _MOST = 5  # predicted terms of one aspect, for a protein
-# The share of proteins from which a term tells too little to show, and that for a root's child.
-_COMMON, _BROAD = 0.5, 0.1
+# The share of proteins from which a term tells too little to show, by how far below the root it is.
+_COMMON = np.array([0, 0.1, 0.25, 0.5])
+_NARROW = 10  # terms below it, up to which one is specific however common
 
 
 def shown(predictor: TermPredictor, calls: TermCalls) -> pd.DataFrame:
@@ -28,10 +30,12 @@ def shown(predictor: TermPredictor, calls: TermCalls) -> pd.DataFrame:
     Within those, the term whose lineage the other evidence best supports comes first.
     """
     ontology, frequency = predictor.ontology, predictor.frequencies
-    broad = (ontology.parents @ ontology.roots) & (frequency > _BROAD)
+    telling = frequency <= _COMMON.take(np.diff(ontology.ancestors.indptr), mode="clip")
+    telling |= ontology.ancestors.count_nonzero(0) <= _NARROW
     called = (calls.scores >= CALLED) + calls.known
-    new = only(ontology.most_specific(called) > calls.known, (frequency <= _COMMON) & ~broad)
-    worth = calls.scores.multiply(called).multiply(-np.log(frequency.clip(1e-6))).tocsr()
+    new = only(ontology.most_specific(called) > calls.known, telling)
+    weights = calls.scores.multiply(called).maximum(FLOOR * calls.known)
+    worth = weights.multiply(-np.log(frequency.clip(1e-6))).tocsr()
     parts = []
     for held, known in ((ontology.most_specific(calls.known), True), (new, False)):
         row, term = held.nonzero()

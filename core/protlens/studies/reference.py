@@ -11,6 +11,7 @@ from protlens.studies import human_go, human_membrane, proteomes
 from protlens.study import TABLES, Info, Study, conform
 
 HUMAN = "human"
+_LATIN = {HUMAN: "Homo sapiens", "mouse": "Mus musculus"}
 RELEASES = {
     HUMAN: {**human_go.RECIPE.info.releases, "UniProt locations": "2026_03"},
     "mouse": proteomes.RELEASES | {"UniProt locations": "2026_03", "GO annotations": "2014_01"},
@@ -37,7 +38,7 @@ def of(species: str, taxon: int) -> Study:
 
     shared = ("ontology", "relations")
     digests = {name: f"bundled {name} {species * (name not in shared)}" for name in TABLES}
-    return Study(species, Info(species, species, taxon), digests, table)
+    return Study(species, Info(species, _LATIN[species], taxon), digests, table)
 
 
 def _proteins(species: str) -> pd.DataFrame:

@@ -44,6 +44,7 @@ _CANDIDATES = 500  # terms of one aspect, for a protein
 _REGRESSED, _EXAMPLES = 1500, 10  # the most terms of an aspect, and the fewest proteins of each
 _TELLING = 0.04  # the share of proteins, above which a term does not make two of them alike
 _PROTEINS, _PAIRS = 16_000, 500_000  # that the network learns from
+_LESS_STUDIED, _ENOUGH = 0.6, 2000  # the share of proteins that those are drawn from, and the least
 # The share of those that are shown without their context; and where that is only other terms.
 _SEQUENCE_ALONE, _WITHOUT_TERMS = 0.25, 0.5
 _CLOSE = 0.7  # identity, from which a new sequence takes its donor's context
@@ -205,7 +206,12 @@ class Aspect:
     def examples(self, parts: Parts, everyone: Subjects) -> tuple[Floats, NDArray, Floats]:
         """Inputs, truths and weights for the network. Likely terms are kept more often."""
         random = np.random.default_rng(0)
-        sample = random.permutation(self.rows)[:_PROTEINS]
+        # The proteins that need predictions are like the less studied of the annotated ones.
+        terms = (np.diff(self.labels.indptr) + np.diff(self.others.indptr))[self.rows]
+        shuffled = random.permutation(len(terms))
+        order = shuffled[np.argsort(terms[shuffled], kind="stable")]
+        less_studied = self.rows[order[: max(int(_LESS_STUDIED * len(order)), _ENOUGH)]]
+        sample = random.permutation(less_studied)[:_PROTEINS]
         some = self.prepared(_withheld(everyone.take(sample), random.random(len(sample))))
 
         def work(start: int, stop: int) -> tuple[Floats, NDArray, Floats]:
