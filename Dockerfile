@@ -1,4 +1,4 @@
-# A public demo with both bundled studies computed: see docs/hosting.md.
+# A public demo with the bundled studies computed: see docs/hosting.md.
 FROM python:3.14 AS compiled
 WORKDIR /app
 COPY requirements.txt .
@@ -15,6 +15,8 @@ RUN pip install --no-cache-dir --no-deps . \
 
 USER protlens
 WORKDIR /home/protlens
+# The allocators then hand back what a page has freed, which saves about 200 MB.
+ENV MALLOC_ARENA_MAX=1 MALLOC_MMAP_THRESHOLD_=131072 ARROW_DEFAULT_MEMORY_POOL=system
 ENV PROTLENS_HOME=/data NUMBA_CACHE_DIR=/home/protlens/numba
 RUN protlens build
 

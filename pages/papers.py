@@ -83,6 +83,9 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
 
 st.header(protocol.TITLE, anchor=False)
 study = ui.study(chosen)
+if study.has_ontology:
+    st.info("The papers' methods cannot predict an ontology's terms. Choose another study.")
+    st.stop()
 made = protocol.report(study, full)
 if made.complete:
     conclusions(made, paper)

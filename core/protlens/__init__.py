@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from protlens.api.studies import import_study, list_studies
     from protlens.api.topology import predict_topology
 
-__version__ = "0.5.0"
+__version__ = "0.6.0"
 __all__ = [
     "DownloadError",
     "InputError",

@@ -8,13 +8,13 @@ from pages.ui.explanation import badges
 from pages.ui.markup import text
 from protlens.annotation import differences, summary
 from protlens.annotation.answers import PENDING, Annotator, Answers
-from protlens.evidence import Evidence
+from protlens.evidence import Evidence, Query
 from protlens.explore import links
 from protlens.formats.queries import Record
 from protlens.identifiers.species import HUMAN
 from protlens.methods.base import KNOWN
 from protlens.prediction import chains, term_reasons
-from protlens.prediction.matching import MIN_RESIDUES, matcher_of, title
+from protlens.prediction.matching import MIN_RESIDUES, title
 from protlens.prediction.terms import term_predictor_of
 from protlens.settings import DEFAULT_STUDY
 
@@ -91,7 +91,8 @@ def _function(annotator: Annotator, answers: Answers, row: int) -> None:
     if study is None or len(chain.sequence) < MIN_RESIDUES:
         terms.card(term_predictor_of(chains.proteome(HUMAN)), rows)
         return
-    own = Record(chain.accession) if chain.species is HUMAN else Record(chain.id, chain.sequence)
     predictor = term_predictor_of(study)
-    evidence = Evidence.of_queries(study, [matcher_of(study).match([own])[0].query])
+    evidence = Evidence.of_queries(study, [Query(sequence=chain.sequence)])
+    if chain.species is HUMAN:
+        evidence = Evidence(study, [chain.accession])
     terms.card(predictor, rows.assign(reason=term_reasons.reasons(predictor, evidence, rows)))

@@ -13,7 +13,7 @@ from protlens.annotation import exposure, predicted
 from protlens.annotation.predicted import Predicted, species_answers
 from protlens.compute.membership import among, grouped
 from protlens.compute.progress import muted, track
-from protlens.compute.sharing import sharing
+from protlens.compute.sharing import once, sharing
 from protlens.evaluation.mixes import LEVELS
 from protlens.evidence import Evidence
 from protlens.features.profiles import domain_names
@@ -130,7 +130,9 @@ class Annotator:
             prepare(study)
             new = [Record(found[row].id, found[row].sequence, records[row].domains) for row in rows]
             with muted():
-                add(rows, predicted.of_matches(study, predicted.matched(study, new)))
+                # The studies have the same proteins, so one study's matches serve them all.
+                matches = once(tuple(new), lambda: predicted.matched(study, new))
+                add(rows, predicted.of_matches(study, matches))
         if not parts:
             return Predicted.empty(study, len(found))
         whole = Predicted.joined(parts).take(places)

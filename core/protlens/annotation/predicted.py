@@ -18,7 +18,7 @@ from protlens.methods import DEFAULT
 from protlens.methods.base import VARIANT
 from protlens.methods.terms import links
 from protlens.prediction import chains
-from protlens.prediction.matching import Match, matcher_of
+from protlens.prediction.matching import Match, Matcher
 from protlens.prediction.predictor import predictor_of, prepare
 from protlens.prediction.term_tables import PREDICTED
 from protlens.prediction.terms import term_predictor_of, term_scores
@@ -82,7 +82,7 @@ def of_matches(study: Study, matches: list[Match]) -> Predicted:
 
 def matched(study: Study, records: Sequence[Record]) -> list[Match]:
     """Records of sequences, as ``of_matches`` takes them."""
-    return matcher_of(study).match(records)
+    return Matcher(study).match(records)
 
 
 @artifact

@@ -7,6 +7,7 @@ import typer
 
 from protlens.cli import tables
 from protlens.compute import console
+from protlens.errors import InputError
 
 
 def command(
@@ -36,6 +37,8 @@ def command(
     protocol = reproduce.find(paper)
     with console.progress(), parallel.workers(scheduler):
         chosen = catalog.open_study(study or protocol.STUDY)
+        if chosen.has_ontology:
+            raise InputError("The papers' methods cannot predict an ontology's terms.")
         steps = protocol.step_count(chosen)
         if estimate:
             print(reproduce.estimate(chosen, paper))

@@ -250,7 +250,7 @@ class StudyResolver(Resolver):
         self._study = study
         accessions = study.table("proteins")["accession"].tolist()
         self.species = species_of(study.info.taxon, study.info.organism, accessions)
-        super().__init__(names, Reference(self.species, accessions) if self.species else None)
+        super().__init__(names, _reference(study, self.species) if self.species else None)
 
     def resolve(self, text: str) -> list[str]:
         """One id's candidate accessions: none, one, or several if it is ambiguous."""
@@ -279,7 +279,13 @@ class StudyResolver(Resolver):
         return {accession: (gene, name) for accession, gene, name in zip(*columns, strict=True)}
 
 
-@cached(LRUCache(4), lambda study: tuple(map(study.digest_of, _NAMING)), lock=Lock())
+@cached(LRUCache(4), lambda study, species: (study.digest_of("proteins"), species), lock=Lock())
+def _reference(study: Study, species: Species) -> Reference:
+    """Studies of the same proteins share one."""
+    return Reference(species, study.table("proteins")["accession"].tolist())
+
+
+@cached(LRUCache(6), lambda study: tuple(map(study.digest_of, _NAMING)), lock=Lock())
 def resolver_of(study: Study) -> StudyResolver:
     """The study's resolver, which is kept for the next caller."""
     return StudyResolver(study)

@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import pandas as pd
 from cachetools import LRUCache, cached
 
-from protlens.compute.checksums import digest
 from protlens.compute.deferred import deferred
-from protlens.compute.membership import grouped
+from protlens.compute.membership import among, grouped
 from protlens.evidence import Evidence, Query
 from protlens.formats import ids
 from protlens.formats.ids import Kind
@@ -105,7 +104,8 @@ class Matcher:
         """A match for each record, in order. One that cannot be used has the reason in notes."""
         matches = [Match(record) for record in records]
         named = self.resolver.match(record.id for record in records)
-        accessions = [self._identify(match, named[match.record.id]) for match in matches]
+        holders = self._holders({record.sequence for record in records} - {""})
+        accessions = [self._identify(match, named[match.record.id], holders) for match in matches]
         known = Evidence(self._study, accessions).queries()
         for match, own in zip(matches, known, strict=True):
             record = match.record
@@ -120,7 +120,7 @@ class Matcher:
         self._describe(matches, named)
         return matches
 
-    def _identify(self, match: Match, named: resolver.Match) -> str:
+    def _identify(self, match: Match, named: resolver.Match, holders: dict[str, list[str]]) -> str:
         """The record's accession in the study, or nothing. ``named`` is the answer for its id."""
         record = match.record
         if is_decoy(record):
@@ -130,7 +130,7 @@ class Matcher:
         if record.problem:
             return ""
         if record.sequence and self._study.has("sequences"):
-            same = self._by_sequence.get(record.sequence, [])
+            same = holders.get(record.sequence, [])
             if len(same) > 1:
                 benchmark = self._study.benchmark
                 same = sorted(same, key=lambda a: (a not in named.accessions, a not in benchmark))
@@ -202,9 +202,12 @@ class Matcher:
                     f"Ambiguous: it may be {titles(match.candidates)}. Give one accession."
                 )
 
-    @cached_property
-    def _by_sequence(self) -> dict[str, list[str]]:
-        return grouped(self._study.table("sequences"), "sequence", "accession")
+    def _holders(self, sequences: set[str]) -> dict[str, list[str]]:
+        """The study's proteins that have each of these sequences."""
+        if not sequences:
+            return {}
+        rows = self._study.table("sequences")
+        return grouped(rows[among(rows["sequence"], list(sequences))], "sequence", "accession")
 
     @cached_property
     def _domains(self) -> pd.Index:
@@ -254,9 +257,3 @@ class Matcher:
                     f"From another species ({species}); confidence was measured on "
                     f"{info.organism or f'taxon {info.taxon}'}."
                 )
-
-
-@cached(LRUCache(6), lambda study: digest([study.name, study.digests]), Lock())
-def matcher_of(study: Study) -> Matcher:
-    """The study's matcher, which is kept for the next caller."""
-    return Matcher(study)
