@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from protlens import catalog, settings
+from protlens.evaluation.scored import scored
 from protlens.evidence import Evidence, Query
 from protlens.homology.families import homologues
 from protlens.sources import bundled
@@ -73,6 +74,9 @@ def function_study() -> Study:
         if dropped.isdisjoint(pair):
             dropped.add(max(pair))
     kept = whole.benchmark.delete([*dropped]).difference(catalog.open_study("impt").benchmark)
+    # A change to the search moves a few pairs across the cut. What is scored must stay out.
+    today, heirs = catalog.open_study("human-membrane"), proteomes.successors()
+    kept = kept.difference(heirs["id"][heirs["accession"].isin(today.benchmark[scored(today)])])
     return changed(whole, benchmark=split_benchmark(kept.tolist()))
 
 

@@ -1,9 +1,9 @@
 """The figures of docs/function.md, through the commands.
 
-    python -m benchmarks.function [human] [sequences] [cafa3] [location]
+    python -m benchmarks.function [human] [sequences] [cafa3] [location] [human_location]
 
 ``human`` wants a PROTLENS_HOME in which human-go is not trained yet, and ``sequences`` one in which
-it is. The last two need PROTLENS_MIRROR.
+it is. The last three need PROTLENS_MIRROR.
 """
 
 import gzip
@@ -12,6 +12,7 @@ import json
 import shutil
 import sys
 import tempfile
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -19,16 +20,16 @@ import pandas as pd
 from cafaeval.evaluation import cafa_eval
 from scipy.sparse import csr_array
 
-from benchmarks.development import mirrored
+from benchmarks.development import mirrored, reference
 from benchmarks.generated import write_fasta
 from benchmarks.timing import PROTLENS, Measured, Table, command, empty_home, measure, ratio
 from protlens import catalog
-from protlens.evaluation import term_runs
+from protlens.evaluation import runs, term_runs
 from protlens.formats import obo
 from protlens.models import metrics
 from protlens.ontology import cafa
 from protlens.ontology.graph import Ontology, known_terms, matrix, only, ontology_of
-from protlens.settings import GO_STUDY
+from protlens.settings import GO_STUDY, LOCATION_STUDY
 from protlens.sources import bundled
 
 SEQUENCES = 20_000
@@ -191,9 +192,9 @@ def cafa3() -> None:
             f"--sequences={name}/train",
             f"--ontology={name}/go.obo",
         ]
-        runs = {"import": _protlens("import", "cafa3", *files)}
+        steps = {"import": _protlens("import", "cafa3", *files)}
         for method in ("fusion", "homologues", "prior"):
-            runs[method] = _protlens(
+            steps[method] = _protlens(
                 "predict", "cafa3", folder / "test", "--format=cafa", f"--method={method}"
             )
         study = catalog.open_study("cafa3")
@@ -207,7 +208,7 @@ def cafa3() -> None:
     truth = ontology.propagated(
         matrix(ids.get_indexer(pairs["protein"]), ontology.numbers(pairs["term"]), shape)
     )
-    for step, run in runs.items():
+    for step, run in steps.items():
         print(f"\n{step}: {run.time}, {run.memory}")
         if step != "import":
             given = pd.read_csv(io.StringIO(run.value), sep="\t", header=None)
@@ -240,6 +241,19 @@ def location() -> None:
     print(f"\n{len(test):,} proteins, {run.time}:", json.dumps(found))
 
 
+def human_location() -> None:
+    """Without the proteins of DeepLoc's folds 1 to 4, on which the sorting expert was chosen."""
+    study, tuned = catalog.open_study(LOCATION_STUDY), reference("deeploc2.tsv.gz")
+    rows = ~study.benchmark.isin(tuned["accession"][tuned["fold"].astype(int) > 0])
+    table = Table(
+        f"{rows.sum():,} proteins", "Folds", "Method", "Exact match", "Micro F1", "Macro F1"
+    )
+    for folds, method in product(("random", "family"), ("prior", "fusion")):
+        truth, called = study.truth[rows], runs.calls(study, method, folds).predicted[rows]
+        f1 = metrics.f1_scores(*(one.sum(0)[None] for one in (called & truth, called, truth)))
+        table.row(folds, method, (truth == called).all(1).mean(), *(v[0] for v in f1.values()))
+
+
 if __name__ == "__main__":
-    for section in sys.argv[1:] or ("human", "sequences", "cafa3", "location"):
+    for section in sys.argv[1:] or ("human", "sequences", "cafa3", "location", "human_location"):
         globals()[section]()

@@ -25,7 +25,10 @@ if study.has_ontology:
     rows = found[kept & (found["unannotated"] | (not bare))].drop(columns="unannotated")
     st.markdown(f"**{len(rows):,} terms** on **{rows['accession'].nunique():,} proteins**.")
     ui.table(rows, f"{study.name}-new-terms", study=study.name, most=MOST, height=520)
-    st.caption("These are hypotheses to test. An accession opens the reasons for each.")
+    st.caption(
+        "These are hypotheses to test. Terms that many proteins have are left out. An accession "
+        "opens the reasons for each."
+    )
     st.stop()
 ui.need(proteome, study, title="Predicting for every protein")
 

@@ -17,7 +17,9 @@ expect.set_options(timeout=30_000)
 
 # page -> (its address, text that shows only once it has drawn its content)
 PAGES = {
-    "overview": ("?", "Find new labels"),
+    "annotate": ("?", "Try an example"),
+    "overview": ("overview?", "Find new labels"),
+    "term": ("term?", "not an ontology's terms"),
     "predict": ("predict?", "Predict"),
     "protein": ("protein?protein=Q00001&", "Interaction partners"),
     "domain": ("domain?domain=IPR000001&", "Nearest domains"),

@@ -71,7 +71,7 @@ def test_a_deep_link_into_a_cold_server_gets_the_menu_and_the_page(page, run_fol
         assert "protein=Q00007" in page.url
         with Visitor(server.url, **{"X-Forwarded-For": "192.0.2.1"}) as proxied:
             proxied.open("import")
-            assert not proxied.find("file_uploader")
+            assert "Check the files" not in [button.label for button in proxied.find("button")]
 
 
 def test_a_public_server_keeps_nothing_of_a_visitors(page, run_folder, home, tmp_path):
@@ -83,10 +83,11 @@ def test_a_public_server_keeps_nothing_of_a_visitors(page, run_folder, home, tmp
         visit(page, f"{server.url}/import")  # cold, too
         expect(menu(page)).to_contain_text("Explore")
         expect(menu(page).get_by_role("link", name="Import")).to_have_count(0)
-        expect(page.locator("input[type=file]")).to_have_count(0)
+        expect(page.get_by_role("button", name="Check the files")).to_have_count(0)
         with Visitor(server.url) as first, Visitor(server.url) as second:
             for name, text, button in (
                 ("predict", f">SECRET\n{sequence}", "Predict"),
+                ("annotate", "SECRET\nIL6", "Annotate"),
                 ("map", f">SECRET\n{sequence}", "Place it"),
                 ("sql", "SELECT 'SECRET' AS word", "Run"),
             ):

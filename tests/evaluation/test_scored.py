@@ -74,4 +74,5 @@ def test_no_built_in_study_scores_a_development_protein(bundled_home, shared, mo
     for name in ("human-membrane", "impt", "mouse-function"):
         study = catalog.open_study(name)
         seen = development.with_successors(tuned_on) if name == "human-membrane" else tuned_on
-        assert (scored(study) == ~study.benchmark.isin(seen)).all()
+        assert not (scored(study) & study.benchmark.isin(seen)).any()
+        assert (~scored(study) & ~study.benchmark.isin(seen)).sum() <= 20

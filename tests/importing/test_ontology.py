@@ -34,10 +34,10 @@ def test_a_users_ontology_places_still_newer_terms(tmp_path):
     for option, content in {"labels": ANNOTATIONS, "sequences": FASTA, "ontology": OBO}.items():
         (tmp_path / option).write_text(content)
         arguments += [f"--{option}", tmp_path / option]
-    run("import", "mine", *arguments)
+    run("import", "mine", "--derive", "function", *arguments)
     study = studies.load("mine")
     assert study.table("labels").set_index("accession")["label"]["P00004"] == "Protein synthesis"
     assert "Ontology: 2031-01-01." in study.info.label_source
     (tmp_path / "labels").write_text("id,label\nAbc,x\nXyz,y\n")
-    with pytest.raises(InputError, match="ontology applies only"):
+    with pytest.raises(InputError, match="is a term of this ontology"):
         run("import", "other", *arguments)

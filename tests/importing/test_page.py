@@ -126,6 +126,7 @@ def test_an_ontology_and_strings_release_reach_the_draft(page, monkeypatch):
     page.file_uploader("labels").set_value(("a.gaf", ANNOTATIONS.encode(), "text/plain"))
     page.file_uploader("sequences").set_value([("a.fasta", FASTA.encode(), "text/plain")])
     page.file_uploader("obo").set_value(("go.obo", OBO.encode(), "text/plain"))
+    next(box for box in page.selectbox if box.label == "Derive the labels").set_value("function")
     for _ in range(2):  # the second check reads the same uploads again
         press(page, "Check the files")
         assert any("3 are labelled" in text.value for text in page.markdown)

@@ -12,7 +12,7 @@ from protlens.methods import folds
 from protlens.methods.terms import links
 from protlens.models import ridge
 from protlens.ontology.graph import ontology_of
-from protlens.store import studies
+from protlens.store import database, studies
 from tests.synthetic import go_id, split_in_time, term_labels, term_study
 
 
@@ -100,7 +100,7 @@ def test_cafas_format_has_every_score_and_a_new_sequence_gets_its_familys(built_
 
 
 def test_the_views_agree_on_what_is_annotated(built_home):
-    rows = protlens.query(
+    rows = database.query(
         """
         SELECT annotated, EXISTS (
             FROM labels l JOIN ontology_ancestors a ON a.study = l.study AND a.term = l.label

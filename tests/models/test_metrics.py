@@ -32,7 +32,14 @@ def test_weighted_scores_equal_scikit_learns(case):
         loss = oracle.hamming_loss(truth, predicted, sample_weight=w)
         ranking = oracle.average_precision_score(truth, probability, sample_weight=w)
         expected = [exact, accuracy, loss, exact * accuracy * (1 - loss), ranking]
-        assert [values[row] for values in scores.values()] == pytest.approx(expected)
+        if truth.any(0).all():
+            kinds = ("micro", "macro")
+            expected += [
+                oracle.f1_score(truth, predicted, average=k, sample_weight=w) for k in kinds
+            ]
+        assert [values[row] for values in scores.values()][: len(expected)] == pytest.approx(
+            expected
+        )
     plain = metrics.set_scores(truth, predicted)
     assert plain == pytest.approx({name: scores[name][0] for name in plain})
 

@@ -45,7 +45,13 @@ def test_a_new_sequence_borrows_from_a_homologue_and_says_so(study):
     assert "Gene8 (Q00008), 100% identical" in answer.notes[1]
     [why] = explain(study, Predictor(study).method, [answer])
     assert why.homologues["accession"][0] == "Q00008"
-    assert why.contributions.index.tolist() == ["sequence", "topology", "homologues", "borrowed"]
+    assert why.contributions.index.tolist() == [
+        "sequence",
+        "topology",
+        "sorting",
+        "homologues",
+        "borrowed",
+    ]
     assert why.contributions["label 2"].sum() > 0
     assert why.domains["borrowed"].all() and len(why.neighbours)
 

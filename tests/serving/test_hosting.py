@@ -16,6 +16,7 @@ from protlens import catalog, jobs, methods
 from protlens.errors import DownloadError, ProtLensError, StoreError
 from protlens.evaluation import runs
 from protlens.serving import hosting, visitors
+from protlens.settings import BUNDLED
 from protlens.store import database, prebuilt, reports, snapshot, studies
 from tests.cli.test_cli import run
 from tests.revisions import revise
@@ -49,16 +50,33 @@ def test_the_owner_can_ask_for_public_mode(monkeypatch):
     assert visitors.is_public("127.0.0.1", LOCAL)
 
 
-def test_an_empty_home_queues_both_predictors_before_anything_else(monkeypatch):
+def test_an_empty_home_queues_the_predictors_before_anything_else(monkeypatch):
     queued = []
     monkeypatch.setenv("PROTLENS_WARM_UP", "1")
     monkeypatch.setattr(jobs, "start", queued.append)
     hosting.warm_up()
-    assert [(task.function.split(":")[1], task.study, task.queue) for task in queued] == [
-        (stage, study, jobs.PAGES)
-        for stage in ("predictor_ready", "pages_ready", "families_ready", "topology_ready")
-        for study in ("human-membrane", "mouse-function")
+    human = ["human-membrane", "human-location", "human-go"]
+    assert [(task.function.split(":")[1], task.study) for task in queued] == [
+        *(("answers_ready", study) for study in human),
+        *(
+            (stage, study)
+            for stage in ("predictor_ready", "pages_ready", "families_ready", "topology_ready")
+            for study in [*human, "mouse-function"]
+        ),
+        *(("mouse_answers_ready", study) for study in human),
     ]
+    assert {task.queue for task in queued} == {jobs.PAGES}
+
+
+def test_the_job_that_a_page_waits_for_goes_next():
+    tasks = [
+        hosting.task(stage, "small") for stage in (hosting.predictor_ready, hosting.pages_ready)
+    ]
+    urgent, later = (jobs.Job(task, 0, 0) for task in tasks)
+    assert min([later, urgent], key=jobs.state.turn) is urgent
+    later.task.folder.mkdir(parents=True)
+    jobs.hurry(later)
+    assert min([urgent, later], key=jobs.state.turn) is later
 
 
 @pytest.fixture
@@ -132,7 +150,7 @@ def test_the_docker_image_and_a_plain_build_download_nobody_elses_data(study, mo
     [command] = re.findall(r"^RUN protlens (.*)", recipe, re.MULTILINE)
     run(*command.split())
     run("build", "impt")
-    assert opened == ["mouse-function", "human-membrane", "small", "impt"]
+    assert opened == [*BUNDLED, "small", "impt"]
 
 
 def test_no_module_shadows_another_when_streamlit_puts_the_package_on_the_path():

@@ -43,7 +43,7 @@ def rewrite(file, pattern, replacement):
             "domain_embedding",
         ),
         ("models/simd.py", r"WIDTH = \d+", {"experiment_fold", "ifs_point"}, "fusion_expert"),
-        ("evaluation/runs.py", r"RESAMPLES = \d+", {"run"}, "experiment_fold"),
+        ("evaluation/bootstrap.py", r"RESAMPLES = \d+", {"run"}, "experiment_fold"),
     ],
 )
 def test_a_change_is_noticed_in_what_it_reaches(package, file, pattern, reaches, spares):
@@ -58,5 +58,5 @@ def test_moving_a_module_and_rewording_it_change_nothing(package):
     for file in package.rglob("*.py"):
         rewrite(file, r"protlens\.models\.ridge", "protlens.selection.regression")
         rewrite(file, r"protlens\.models import ridge", "protlens.selection import regression")
-        rewrite(file, r"\bridge\.(?=fit)", "regression.")
+        rewrite(file, r"\bridge\.(?=fit|whitening|gaussian)", "regression.")
     assert revisions.changed(package.parent) == []

@@ -81,5 +81,5 @@ def test_a_mirrored_file_is_checked(tmp_path, monkeypatch):
 
 
 def test_an_unknown_study_lists_the_known(study):
-    with pytest.raises(InputError, match="mouse-function, human-membrane, impt, small"):
+    with pytest.raises(InputError, match=r"mouse-function, human-membrane, .*, impt, small"):
         catalog.open_study("mouse")

@@ -39,12 +39,14 @@ def edits(wild_type: str, sequence: str) -> list[str]:
 def _stretches(wild_type: str, sequence: str) -> Iterator[tuple[int, int, str]]:
     """Each stretch of the wild type that differs, and what stands in its place."""
     # Matching words, and not residues, is quick and passes over what is alike by chance.
-    words = (
+    old_words, new_words = (
         [one[at : at + _WORD] for at in range(len(one) - _WORD + 1)]
         for one in (wild_type, sequence)
     )
     here = there = 0
-    for start, theirs, size in SequenceMatcher(None, *words, autojunk=False).get_matching_blocks():
+    for start, theirs, size in SequenceMatcher(
+        None, old_words, new_words, autojunk=False
+    ).get_matching_blocks():
         end = (start + size + _WORD - 1, theirs + size + _WORD - 1)
         overlap = max(here - start, there - theirs, 0)
         if not size:

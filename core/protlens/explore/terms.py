@@ -16,6 +16,7 @@ from protlens.study import Study
 
 _BROAD = 8  # terms of each aspect
 _WIDEST = 0.15  # the share of an aspect's proteins that a broad term may have
+_NEWS = 0.05  # the same, for a predicted term to be worth a look
 _OVERLAP = 0.5  # of its proteins, that it may share with the wider ones
 
 
@@ -75,6 +76,7 @@ def holders(study: Study, number: int) -> pd.DataFrame:
     ontology, labels = ontology_of(study), study.table("labels")
     below = ontology.ids[ontology.ancestors[:, [number]].nonzero()[0]]
     rows = labels[among(labels["label"], below)].merge(study.table("codes"), how="left")
+    rows = rows.fillna("").groupby(["accession", "label"], as_index=False).agg(" ".join)
     rows = rows.rename(columns={"label": "term"}).merge(ontology.terms[["term", "name"]])
     rows = rows.merge(study.table("proteins")[["accession", "gene"]])
     return rows[["accession", "gene", "term", "name", "code"]].sort_values(["gene", "term"])
@@ -90,12 +92,13 @@ def candidates(study: Study, number: int) -> pd.DataFrame:
 
 @cached(LRUCache(1), lambda study: tuple(study.digests.values()), Lock())
 def discoveries(study: Study) -> pd.DataFrame:
-    """The predicted terms that ``predict`` would show for each protein, the most probable first."""
+    """The rarer of the predicted terms that ``predict`` would show, the most probable first."""
     predictor = term_predictor_of(study)
     rows = term_tables.shown(predictor, predictor.of_proteins(predictor.accessions.tolist()))
     new = rows["evidence"] == term_tables.PREDICTED
     rows["unannotated"] = new.groupby([rows["row"], rows["aspect"]]).transform("all")
-    rows = rows[new].join(study.table("proteins")[["accession", "gene"]], "row")
+    rare = predictor.frequencies[predictor.ontology.ids.get_indexer(rows["term"])] <= _NEWS
+    rows = rows[new & rare].join(study.table("proteins")[["accession", "gene"]], "row")
     rows = rows.rename(columns={"score": "probability"})
     columns = ["accession", "gene", "aspect", "term", "name", "probability", "unannotated"]
     return rows.sort_values("probability", ascending=False, kind="stable")[columns]

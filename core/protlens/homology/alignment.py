@@ -20,7 +20,7 @@ _DEAD = -(2.0**62)
 _TALLIES = (SCORES.astype(np.int64) << 48) + (np.eye(64, dtype=np.int64) << 37) + (1 << 26)
 _ACROSS = np.array([1 - (cost << 48) for cost in (GAP_OPEN, GAP_EXTEND)])
 _DOWN = _ACROSS - 1 + (1 << 13)
-_NEVER = np.int64(-(1 << 62))
+_NEVER = -(1 << 62)
 
 # score, identities, columns, query start, query stop, target start, target stop
 Alignment = tuple[int, int, int, int, int, int, int]
@@ -87,7 +87,7 @@ def smith_waterman(query: Codes, target: Codes) -> tuple[int, int, int, int, int
     The shorter sequence may have 1,000 residues at most, for the counts to fit their bits.
     """
     above, gapped = np.zeros(len(target) + 1, np.int64), np.full(len(target) + 1, _NEVER)
-    slanted, best = np.zeros(len(target) + 1, np.int64), np.int64(0)
+    slanted, best = np.zeros(len(target) + 1, np.int64), 0
     for code in query:
         pairs = _TALLIES[code]
         # What depends only on the row above is apart, so that it is vectorised.

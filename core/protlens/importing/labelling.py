@@ -127,8 +127,12 @@ def _terms(contents: Contents, choice: str, codes: frozenset[str], source: Sourc
     if renamed := stated[former].nunique():
         contents.notes.append(f"{renamed:,} alternative or replaced ids are read as today's terms.")
     contents.reject(rows[rows["root"]], "its term is a root, which says that nothing is known")
-    if len(rows := rows[~rows["root"]]):
-        contents.tables["labels"] = rows[["line", "id", "label", "evidence"]]
+    if (rows := rows[~rows["root"]]).empty:
+        raise InputError(
+            f"No label in {contents.file} is a term of this ontology, with a chosen evidence code. "
+            "Give the ontology that they are from, or leave out --ontology."
+        )
+    contents.tables["labels"] = rows[["line", "id", "label", "evidence"]]
     if not ontology.ancestors.nnz:  # which also refuses a cycle
         raise InputError("No term of the ontology descends from another.")
     caveats = "Electronic annotations are inferred from homologues or domains, which flatters them."

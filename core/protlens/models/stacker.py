@@ -18,8 +18,10 @@ _LIFT_PENALTY = 0.125
 _ITERATIONS = 60
 _CERTAIN = 20.0  # log-odds
 _LABELSETS = 64  # the commonest ones, whose frequency is modelled one by one
-# The likeliest labelset seldom has a rare label. Such a label is also called from this part of its
-# best F1, near where that is reached (Lipton et al. 2014), but from no less than this probability.
+# Where proteins have this few labels, the best labelset seldom has a rare one.
+_FEW = 2.0
+# A label this rare is then also called from this part of its best F1, near where that is reached
+# (Lipton et al. 2014), but from no less than this probability.
 _RARE, _PART_OF_F1, _LEAST = 0.1, 0.4, 0.2
 
 
@@ -92,7 +94,7 @@ def fit(features: Floats, labels: Labels, weight: Floats) -> Stacker:
     model = _maximise(features, labels, weight, labelsets, frequency[common] * weight.sum())
     closed = frequency[common].sum() > 0.99 and len(frequency) <= 4 * labels.shape[1]
     never_empty = share @ labels.any(1) > 0.95
-    if not closed:
+    if not closed and share @ labels.sum(1) <= _FEW:
         model = replace(model, floor=_floors(model._marginal(features)[0], labels, share))
     return replace(model, closed=np.array(closed), never_empty=np.array(never_empty))
 

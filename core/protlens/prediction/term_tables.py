@@ -62,7 +62,7 @@ def _codes(predictor: TermPredictor, calls: TermCalls, rows: pd.DataFrame) -> li
 
 def written(terms: pd.DataFrame) -> pd.Series:
     """Each term as ``name (id, evidence code)`` or ``name (id, predicted 0.62)``."""
-    score = " " + terms["score"].map("{:.2f}".format).astype("str")
+    score = " " + terms["score"].clip(upper=0.99).map("{:.2f}".format).astype("str")
     how = terms["evidence"] + score.where(terms["evidence"] == PREDICTED, "")
     return terms["name"].str.replace(";", ",") + " (" + terms["term"] + ", " + how + ")"
 

@@ -1,6 +1,5 @@
 """Gaussian kernels between proteins and a fixed sample of the study's, the landmarks."""
 
-from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -85,8 +84,9 @@ def _blocks(
         return rows, {}
     sequences = [evidence.sequences[row] for row in rows]
     blocks = {TOPOLOGY: np.sqrt(evidence.arrangements[rows])}
-    for module in (descriptors, *[sorting] * (kind == SORTING)):
-        blocks |= once((module.__name__, *sequences), partial(module.describe, sequences))
+    blocks |= once(("descriptors", *sequences), lambda: descriptors.describe(sequences))
+    if kind == SORTING:
+        blocks |= once((SORTING, *sequences), lambda: sorting.describe(sequences))
     if kind == ESM:
         blocks |= zip(POOLS, np.hsplit(vectors(study, sequences, esm), len(POOLS)), strict=True)
     return rows, {name: blocks[name] for name in _SPREAD[kind]}
