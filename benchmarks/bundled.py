@@ -21,7 +21,7 @@ from protlens.study import Study
 from tests.browser import driving
 from tests.browser.visitor import Visitor
 
-VISITORS, SECONDS = 20, 120
+VISITORS, SECONDS = 20, 60
 _STAGES = {
     "The report's predictors": ":answers_ready",
     "Every predictor": "predictor_ready",

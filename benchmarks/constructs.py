@@ -22,17 +22,23 @@ from protlens import catalog, settings
 from protlens.evaluation.scored import scored
 from protlens.features.hydrophobicity import AMINO_ACIDS
 from protlens.formats import queries
-from protlens.topology import held_out, networks
+from protlens.topology import held_out, networks, shipped
+from protlens.topology.arrangements import ARRANGEMENTS
 from training import folds
 
 STUDY, EACH = "human-membrane", 100
 ONE, GPI, SOLUBLE = "single-pass type I", "GPI-anchor", "soluble"
 
 
+def _none(sequences: list[str], whose: str) -> tuple[np.ndarray, np.ndarray]:
+    return np.zeros((len(sequences), len(ARRANGEMENTS)), "f4"), np.zeros(len(sequences), bool)
+
+
 def _answers(study: str, sequences: list[str], members: list[int]) -> pd.DataFrame:
     rows = []
     for number, some in pd.Series(sequences).groupby(np.array(members)):
-        with patch.object(networks, "MEMBERS", [number]):
+        # Or a wild type's topology would be the shipped one, from all the members.
+        with patch.object(networks, "MEMBERS", [number]), patch.object(shipped, "chances", _none):
             rows.append(protlens.predict(study, some))
     return pd.concat(rows).sort_index()
 

@@ -14,7 +14,7 @@ from data.build import read, write
 from protlens.formats import obo
 from protlens.ontology.graph import Ontology, matrix
 from protlens.sources import bundled
-from protlens.studies.human_location import COMPARTMENTS
+from protlens.studies.human_location import COMPARTMENTS, SECRETED
 
 YEARS = (2020, 2022, 2026)
 EXPERIMENTAL = ["EXP", "IDA", "IPI", "IMP", "IGI", "IEP"]
@@ -71,6 +71,9 @@ def locations(species: str, ontology: Ontology, annotations: pd.DataFrame) -> pd
     uniprot = pd.concat([stated[~doubtful], confirmed]).assign(source="UniProt")
     shown = compartments(ontology, annotations[annotations["code"].isin(EXPERIMENTAL)])
     shown = shown[~shown["accession"].isin(uniprot["accession"])].assign(source="GO")
+    # GO has haemoglobin in the plasma too, where it is only because red cells burst.
+    cytosolic = shown["accession"].isin(shown["accession"][shown["label"] == "cytoplasm"])
+    shown = shown[~(cytosolic & (shown["label"] == SECRETED))]
     rows = pd.concat([uniprot, shown])[["accession", "label", "source"]].drop_duplicates()
     return rows.sort_values(["accession", "label"])
 

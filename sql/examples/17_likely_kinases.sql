@@ -1,7 +1,9 @@
 -- Which proteins are likely kinases, but have no experiment to show it?
-SELECT gene, p.name, probability
-FROM predictions JOIN proteins p USING (study, accession)
-JOIN ontology_terms t ON t.study = predictions.study AND t.term = label
-WHERE predictions.study = 'human-go' AND t.name = 'kinase activity' AND NOT annotated
-    AND NOT outdated
-ORDER BY probability DESC LIMIT 100;
+WITH likely AS (
+    SELECT study, accession, probability FROM predictions
+    WHERE study = 'human-go' AND label = 'GO:0016301'  -- kinase activity: see ontology_terms
+        AND NOT annotated AND NOT outdated
+    ORDER BY probability DESC LIMIT 100
+)
+SELECT gene, name, probability FROM likely JOIN proteins USING (study, accession)
+WHERE study = 'human-go' ORDER BY probability DESC;

@@ -28,6 +28,9 @@ LAYOUTS = {
     "no header": LABELS.assign(aspect="F").to_csv(sep="\t", index=False, header=False),
     "lists": "A title\n\nprotein;terms\n"
     + "".join(f"{k};{','.join(v)}\n" for k, v in LISTS.items()),
+    "a column an aspect": LABELS.pivot_table("label", "accession", LABELS["label"].str[5], ";".join)
+    .add_prefix("aspect ")
+    .to_csv(),
     "lower case": LABELS.assign(label=LABELS["label"].str.lower()).to_csv(index=False),
     "with names": LABELS.assign(label="a name [" + LABELS["label"] + "]").to_csv(index=False),
     "by name": LABELS.assign(label=LABELS["label"].map(name_of)).to_csv(index=False),

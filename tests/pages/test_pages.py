@@ -170,7 +170,7 @@ def test_every_example_query_finds_rows(built_home, example, request):
     sql = re.sub("human-membrane|mouse-function", "small", example.sql)
     sql = re.sub("Trp53|EGFR|Brca1", "Gene1", sql).replace("GPI-anchor", "label 1")
     sql = sql.replace("'fusion' AND folds", "'prior' AND folds")  # which makes mistakes
-    sql = sql.replace("human-go", "terms").replace("kinase activity", "term 0 4")
+    sql = sql.replace("human-go", "terms").replace("GO:0016301", "GO:9000004")
     assert example.question.endswith("?")
     if " topology " in sql:  # the generated study has no membrane protein
         sql = example.sql

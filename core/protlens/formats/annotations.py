@@ -82,10 +82,14 @@ def read_table(table: Table, id_column: str | None = None) -> Contents:
     term = next((i for i in [*go, table.column(_TERM), *columns] if i is not None), None)
     if term is None:
         raise InputError(f"{table.file} has one column. It needs an id and a term on each row.")
-    rows = table.frame(
-        id=protein, term=term, evidence=table.column(_EVIDENCE), qualifier=table.column("qualifier")
-    )
+    others = {f"term{column}": column for column in go[1:]}  # as where each aspect has its own
+    about = {"evidence": table.column(_EVIDENCE), "qualifier": table.column("qualifier")}
+    rows = table.frame(id=protein, term=term, **about, **others)
     contents = Contents(table.file, "term table")
+    for name in others:
+        rows["term"] += " " + rows.pop(name)
+    if others:
+        contents.notes.append(f"The GO ids of {len(go)} columns are read.")
     if go:
         contents.reject(rows[~rows["term"].str.contains("(?i)GO:[0-9]{7}")], "the row has no GO id")
     rows = explode(rows, "term", r"[];,|() []+" if go else "[;|]")

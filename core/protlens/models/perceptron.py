@@ -24,7 +24,7 @@ def fit(inputs: Floats, truth: Labels, weight: Floats, seed: int = 0) -> dict[st
     parts = {"centre": centre.astype(np.float32), "scale": scale.astype(np.float32)}
     parts["limits"] = np.array([inputs.min(0), inputs.max(0)])
     rows = np.arange(max(len(inputs), _STEPS * _BATCH // 4)) % len(inputs)
-    scaled = _scaled(parts, inputs[rows])
+    scaled = _scaled(parts, inputs[rows] if len(rows) > len(inputs) else inputs)
     network = networks.MLPClassifier(
         _HIDDEN, alpha=max(1e-2, 3e3 / len(inputs)), batch_size=_BATCH, random_state=seed
     )
@@ -51,4 +51,7 @@ def predict(parts: Mapping[str, NDArray], inputs: Floats) -> Floats:
 
 
 def _scaled(parts: Mapping[str, NDArray], inputs: Floats) -> Floats:
-    return (inputs.clip(*parts["limits"]) - parts["centre"]) / parts["scale"]
+    values = inputs.clip(*parts["limits"])
+    values -= parts["centre"]
+    values /= parts["scale"]
+    return values

@@ -38,7 +38,8 @@ RECIPE = Recipe(
         label_source="Rule-derived: the compartments that UniProt names for a protein or, where "
         "it names none of the nine, those of its experimental Gene Ontology annotations.",
         caveats="Some of UniProt's locations are themselves inferred from a homologue or a signal "
-        "peptide, and STRING draws on pathway databases. Both flatter the scores.",
+        "peptide, and STRING draws on pathway databases. Both flatter the scores, as does "
+        "that a third of the proteins helped to choose two of fusion's settings.",
         derived_from=["go"],
         releases=proteomes.RELEASES
         | {"Swiss-Prot": "2025-10", "UniProt locations": "2026_03", "Gene Ontology": "2026"},
