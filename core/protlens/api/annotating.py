@@ -20,6 +20,7 @@ from protlens.formats.queries import Reading
 from protlens.identifiers.resolver import listed
 from protlens.identifiers.species import Species
 from protlens.prediction import chains
+from protlens.prediction.predictor import is_prepared
 from protlens.prediction.untrained import BATCH
 from protlens.topology.segments import ESM, METHODS
 
@@ -83,6 +84,8 @@ class Stream:
             total = inputs.count(self._queries, reading)
         with console.progress():
             studies = {name: catalog.open_study(study) for name, study in STUDIES.items()}
+            if not all(map(is_prepared, studies.values())):
+                console.note("The predictors are trained first, once. That takes a few minutes.")
             predictor = cache(lambda: topology.predictor_for(self._method))
             annotator = Annotator(self.species, studies, predictor, self._method or ESM)
             for records in chain([self._first], self._batches):

@@ -115,7 +115,7 @@ def of_rows(values: csr_array, rows: NDArray[np.bool_]) -> csr_array:
 
 
 @cached(
-    LRUCache(2), lambda study: (study.digest_of("ontology"), study.digest_of("relations")), Lock()
+    LRUCache(3), lambda study: (study.digest_of("ontology"), study.digest_of("relations")), Lock()
 )
 def ontology_of(study: Study) -> Ontology:
     """The ontology whose terms are the study's labels."""

@@ -74,6 +74,12 @@ def prepare(study: Study, method: str = methods.DEFAULT) -> None:
             prepare(catalog.soluble_judge())
 
 
+def is_prepared(study: Study) -> bool:
+    """Whether the default method is trained."""
+    mark = terms_trained if study.has_ontology else trained
+    return mark.stored(study, methods.DEFAULT) is not None
+
+
 def read_ahead(study: Study, method: str) -> None:
     """Bring into memory what most predictions read, as far as it is stored."""
     for name in ("sequences", "domains", "nodes", "labels", "benchmark", "scheme"):

@@ -155,7 +155,7 @@ def terms_trained(study: Study, method: str) -> Parts:
 
 
 @cached(
-    LRUCache(2),
+    LRUCache(4),
     lambda study, method=methods.DEFAULT: digest(
         [str(settings.home()), study.name, study.digests, method]
     ),
