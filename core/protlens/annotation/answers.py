@@ -24,7 +24,7 @@ from protlens.methods.terms import links
 from protlens.prediction import chains, term_tables
 from protlens.prediction.answer import UNMEASURED
 from protlens.prediction.chains import Chain
-from protlens.prediction.matching import MIN_RESIDUES, title
+from protlens.prediction.matching import MIN_RESIDUES, Matcher, title
 from protlens.prediction.predictor import prepare
 from protlens.prediction.term_tables import HEADINGS, PREDICTED
 from protlens.prediction.terms import TermCalls, term_predictor_of
@@ -131,7 +131,7 @@ class Annotator:
             new = [Record(found[row].id, found[row].sequence, records[row].domains) for row in rows]
             with muted():
                 # The studies have the same proteins, so one study's matches serve them all.
-                matches = once(tuple(new), lambda: predicted.matched(study, new))
+                matches = once(tuple(new), lambda: Matcher(study).match(new))
                 add(rows, predicted.of_matches(study, matches))
         if not parts:
             return Predicted.empty(study, len(found))

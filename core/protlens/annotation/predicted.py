@@ -80,11 +80,6 @@ def of_matches(study: Study, matches: list[Match]) -> Predicted:
     )
 
 
-def matched(study: Study, records: Sequence[Record]) -> list[Match]:
-    """Records of sequences, as ``of_matches`` takes them."""
-    return Matcher(study).match(records)
-
-
 @artifact
 def species_answers(study: Study, species: str) -> Parts:
     """``Predicted`` for a species' bundled proteins, in their order. Mouse goes by sequence."""
@@ -104,7 +99,7 @@ def species_answers(study: Study, species: str) -> Parts:
             if own:
                 matches = [Match(Record(query.accession), query) for query in queries]
             else:
-                matches = matched(study, [Record(q.accession, q.sequence) for q in queries])
+                matches = Matcher(study).match([Record(q.accession, q.sequence) for q in queries])
             with muted():
                 parts.append(of_matches(study, matches))
     whole = Predicted.joined(parts)

@@ -13,8 +13,7 @@ import pandas as pd
 from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
-from protlens import catalog, methods, settings
-from protlens.compute.checksums import digest
+from protlens import catalog, methods
 from protlens.compute.deferred import deferred
 from protlens.compute.membership import grouped
 from protlens.compute.progress import muted, step
@@ -31,7 +30,7 @@ from protlens.prediction import untrained
 from protlens.prediction.answer import UNMEASURED, Prediction, Reliability
 from protlens.prediction.matching import Match, Matcher, title
 from protlens.prediction.terms import term_scores, terms_trained
-from protlens.prediction.untrained import BATCH, untrained_calls
+from protlens.prediction.untrained import BATCH, predictor_key, untrained_calls
 from protlens.store import database, revisions
 from protlens.store.artifacts import Parts, artifact, may_compute, stored_only
 from protlens.studies.membrane import SOLUBLE, lacks_soluble
@@ -275,9 +274,7 @@ class Predictor:
 
 @cached(
     LRUCache(6),
-    lambda study, method=methods.DEFAULT: digest(
-        [str(settings.home()), study.name, study.digests, method]
-    ),
+    predictor_key,
     lock=Lock(),
 )
 def predictor_of(study: Study, method: str = methods.DEFAULT) -> Predictor:

@@ -14,8 +14,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse import csr_array
 
-from protlens import methods, settings
-from protlens.compute.checksums import digest
+from protlens import methods
 from protlens.compute.deferred import deferred
 from protlens.compute.progress import muted, step, track
 from protlens.compute.sharing import sharing
@@ -26,7 +25,7 @@ from protlens.methods.terms import links, model
 from protlens.ontology.graph import known_terms, of_rows, ontology_of
 from protlens.prediction import chains
 from protlens.prediction.matching import Match, Matcher, title
-from protlens.prediction.untrained import BATCH
+from protlens.prediction.untrained import BATCH, predictor_key
 from protlens.store.artifacts import Parts, artifact
 from protlens.study import Study
 
@@ -156,9 +155,7 @@ def terms_trained(study: Study, method: str) -> Parts:
 
 @cached(
     LRUCache(4),
-    lambda study, method=methods.DEFAULT: digest(
-        [str(settings.home()), study.name, study.digests, method]
-    ),
+    predictor_key,
     lock=Lock(),
 )
 def term_predictor_of(study: Study, method: str = methods.DEFAULT) -> TermPredictor:

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from protlens import methods
+from protlens import methods, settings
+from protlens.compute.checksums import digest
 from protlens.compute.membership import among
 from protlens.compute.progress import muted, track
 from protlens.evaluation import mixes
@@ -15,6 +16,11 @@ from protlens.store.artifacts import Parts, artifact
 from protlens.study import Study
 
 BATCH = 2000  # proteins predicted at once
+
+
+def predictor_key(study: Study, method: str = methods.DEFAULT) -> str:
+    """What a predictor is kept under for the next caller."""
+    return digest([str(settings.home()), study.name, study.digests, method])
 
 
 def final_calls(study: Study, method: str, evidence: Evidence) -> tuple[Calls, pd.DataFrame]:
