@@ -180,6 +180,8 @@ def chart(figure: Figure, alt: str | None = None, **options: Any) -> Any:
     """A Plotly figure in the page's theme. The options and the result are ``st.plotly_chart``'s."""
     if figure.layout.dragmode is None:  # or a finger on a chart could not scroll the page
         figure.layout.dragmode = False
+    if "on_select" in options:  # Streamlit sets it after drawing, which an early zoom would undo
+        figure.layout.clickmode = "event+select"
     if figure.layout.margin.t is None:
         top = 40 if figure.layout.title.text or figure.layout.annotations else 10
         figure.update_layout(margin={"l": 0, "r": 10, "t": top, "b": 0})

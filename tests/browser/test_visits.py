@@ -89,6 +89,8 @@ def test_back_from_a_protein_is_the_map_as_it_was(server, page):
     settle(page)
     address, zoomed = parameters(page), page.evaluate(RANGE)
     assert zoomed != whole
+    # On a slow computer the zoom is put back while the map is still being set up.
+    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 3})
     for _ in range(2):  # the same point opens again
         click_point(page, 0)
         expect(page.locator("h1")).to_have_text("Protein")
