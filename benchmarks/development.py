@@ -73,10 +73,15 @@ def function_study() -> Study:
     for pair in zip(close["query"], close["target"], strict=True):
         if dropped.isdisjoint(pair):
             dropped.add(max(pair))
-    kept = whole.benchmark.delete([*dropped]).difference(catalog.open_study("impt").benchmark)
-    # A change to the search moves a few pairs across the cut. What is scored must stay out.
+    # A change to the search moves a few pairs across the cut. The bundled flags hold them in place.
     today, heirs = catalog.open_study("human-membrane"), proteomes.successors()
-    kept = kept.difference(heirs["id"][heirs["accession"].isin(today.benchmark[scored(today)])])
+    unseen, seen = (
+        pd.Index(heirs["id"][heirs["accession"].isin(today.benchmark[rows])])
+        for rows in (scored(today), ~scored(today))
+    )
+    seen = seen.intersection(whole.benchmark).difference(membrane_study().benchmark)
+    kept = whole.benchmark.delete([*dropped]).union(seen).difference(unseen)
+    kept = kept.difference(catalog.open_study("impt").benchmark)
     return changed(whole, benchmark=split_benchmark(kept.tolist()))
 
 

@@ -5,8 +5,8 @@ from Bio.Align import PairwiseAligner, substitution_matrices
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from protlens.homology.alignment import smith_waterman
-from protlens.homology.scoring import encode
+from protlens.homology import alignment
+from protlens.homology.scoring import MARGIN, encode
 from protlens.homology.search import Index, study_index
 from protlens.sources import bundled
 from tests.homology.chains import chain, mutated
@@ -95,8 +95,24 @@ def test_the_full_alignment_is_biopythons_best(seed):
     core, other = ("".join(random.choice(list("ACDEFGHIKLMNPQRSTVWY"), n)) for n in (200, 90))
     pair = [other[:9] + core, core[:100] + other[30 : 31 + 2 * seed] + core[100 + seed % 3 : 190]]
     pair = pair[:: (-1) ** seed]
+    best = ORACLE.align(*pair)
     optimal = {
-        (one.score, one.counts().identities, one.length, *np.ptp(one.coordinates, axis=1))
-        for one in ORACLE.align(*pair)
+        (one.score, one.counts().identities, one.length, *one.coordinates[:, [0, -1]].ravel())
+        for one in best
     }
-    assert smith_waterman(*(encode([one]).of(0) for one in pair)) in optimal
+    assert extended(*pair, best[0].indices[:, 20], alignment.WIDE) in optimal
+
+
+def extended(query, target, anchor, reach):
+    ours, theirs = (encode([one]).codes[MARGIN:-MARGIN] for one in (query, target))
+    scratch, (here, there) = alignment.scratch(len(query), len(target)), map(int, anchor)
+    return alignment.extend(ours, alignment.profile_of(ours), here, theirs, there, reach, scratch)
+
+
+@pytest.mark.parametrize("length", [1, 15, 16, 17, 33, 300, 13_000])
+def test_an_extension_scores_as_biopython_does_at_any_length(length):
+    """The longest passes what 16 bits hold, on both sides of its anchor."""
+    query = chain(length, length)
+    target = mutated(query[: length // 3], 0.03, 0, gaps=length // 100) + query[length // 3 :]
+    anchor = length // 2, len(target) - length + length // 2
+    assert extended(query, target, anchor, alignment.NARROW)[0] == ORACLE.score(query, target)

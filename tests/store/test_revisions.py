@@ -42,7 +42,7 @@ def rewrite(file, pattern, replacement):
             {"homologues", "untrained_calls"},
             "domain_embedding",
         ),
-        ("models/simd.py", r"WIDTH = \d+", {"experiment_fold", "ifs_point"}, "fusion_expert"),
+        ("models/trees.py", r"_FEW = \d+", {"experiment_fold", "ifs_point"}, "fusion_expert"),
         ("evaluation/bootstrap.py", r"RESAMPLES = \d+", {"run"}, "experiment_fold"),
     ],
 )

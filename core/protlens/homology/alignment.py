@@ -1,102 +1,193 @@
-"""Gapped alignment: a quick X-drop extension from an anchor, and Smith-Waterman."""
+"""Gapped alignment by X-drop extension from an anchor, 16 cells at a time."""
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from protlens.compute.compiled import kernel
+from protlens.compute.simd import (
+    WIDTH,
+    above,
+    fill,
+    highest,
+    last,
+    load,
+    maximum,
+    running_maximum,
+    shifted,
+    store,
+)
 from protlens.homology.scoring import END, GAP_EXTEND, GAP_OPEN, SCORES, Codes
 
-_DROP = 50  # an extension stops this far below its best
-_MAX_BAND = 300  # inside a repeat, every diagonal would stay within the drop
-
-# A cell holds score, identities and columns in one number, so that no traceback is needed.
-# It is a float because their maximum compiles to one instruction, and an integer's to a branch.
-_SCORE, _IDENTITY = 2.0**34, 2.0**17
-_PAIRS = SCORES * _SCORE + np.eye(64) * _IDENTITY + 1
-_OPEN, _EXTEND = 1 - GAP_OPEN * _SCORE, 1 - GAP_EXTEND * _SCORE
-_DEAD = -(2.0**62)
-
-# In Smith-Waterman's cells, from the top: score, identities, pairs, and the gaps of each kind.
-_TALLIES = (SCORES.astype(np.int64) << 48) + (np.eye(64, dtype=np.int64) << 37) + (1 << 26)
-_ACROSS = np.array([1 - (cost << 48) for cost in (GAP_OPEN, GAP_EXTEND)])
-_DOWN = _ACROSS - 1 + (1 << 13)
-_NEVER = -(1 << 62)
+# How far below its best an extension stops, and the most cells in a row: inside a repeat, every
+# diagonal would stay within the drop.
+NARROW, WIDE = (50, 320), (1000, 1 << 20)
+MAX_CELLS = 1_000_000  # the lengths' product, for a wide one
+_DEAD = -(1 << 15)
+_CEILING = 30_000  # a row that passes it is lowered by as much, to stay within 16 bits
+_RAMP = np.arange(WIDTH, dtype=np.int16) * GAP_EXTEND
+_FIRST, _STOP, _OFFSET, _BASE = range(4)  # of a row: its columns, where it is kept, its zero
 
 # score, identities, columns, query start, query stop, target start, target stop
 Alignment = tuple[int, int, int, int, int, int, int]
 
+_u64 = np.uint64
+
+
+class Scratch(NamedTuple):
+    """A row for each residue of the target, and a column for each of the query."""
+
+    above: NDArray[np.int16]  # the last row
+    gapped: NDArray[np.int16]  # its best scores that end in a gap down the column
+    cells: NDArray[np.int16]  # every row, for the way back
+    rows: NDArray[np.int64]
+
+
+def scratch(query: int, target: int) -> Scratch:
+    """For sequences up to these lengths. Only what is used takes memory."""
+    cells = (target + 2) * (NARROW[1] + 4 * WIDTH) + 2 * MAX_CELLS + query
+    above, gapped, kept = (np.empty(n + 4 * WIDTH, np.int16) for n in (query, query, cells))
+    return Scratch(above, gapped, kept, np.empty((target + 2, 4), np.int64))
+
+
+@kernel
+def profile_of(query: Codes) -> NDArray[np.int16]:
+    """Each code's scores against the query, and then against the query reversed."""
+    length = len(query)
+    profile = np.full((END + 1, 2 * (length + 2 * WIDTH)), SCORES[END, END], np.int16)
+    for code in range(END):
+        if SCORES[code, code] > SCORES[END, END]:
+            for at in range(length):
+                score = SCORES[code, np.uint8(query[at])]
+                profile[code, _u64(1 + at)] = score
+                profile[code, _u64(2 * (length + WIDTH) - at)] = score
+    return profile
+
 
 @kernel
 def extend(
-    queries: Codes, here: int, targets: Codes, there: int, bounds: tuple[int, int], rows: NDArray
+    query: Codes,
+    profile: NDArray[np.int16],
+    here: int,
+    target: Codes,
+    there: int,
+    reach: tuple[int, int],
+    scratch: Scratch,
 ) -> Alignment:
-    """The best alignment through the anchor, which lies in the target within ``bounds``.
-
-    ``rows`` is scratch space: 2 × (the longest target + 2).
-    """
-    back, up, left = _one_way(queries, here - 1, targets, there - 1, there - bounds[0], -1, rows)
-    on, down, right = _one_way(queries, here, targets, there, bounds[1] - there, 1, rows)
-    score, rest = divmod(int(back + on), int(_SCORE))
-    identities, columns = divmod(rest, int(_IDENTITY))
-    return score, identities, columns, here - up, here + down, there - left, there + right
-
-
-@kernel(fastmath={"nnan", "nsz"})
-def _one_way(
-    queries: Codes, here: int, targets: Codes, there: int, width: int, step: int, rows: NDArray
-) -> tuple[float, int, int]:
-    """Gotoh's recurrence over the cells within the drop of the best (Altschul et al. 1997)."""
-    above, gapped = rows[0], rows[1]
-    best, best_row, best_column, row, first = 0.0, 0, 0, 0, 0
-    last = min(width, _DROP - GAP_OPEN)
-    for column in range(last + 1):
-        above[column], gapped[column] = _OPEN + (column - 1) * _EXTEND, _DEAD
-    above[0] = 0
-    while first <= last and queries[here + step * row] != END:
-        pairs = _PAIRS[queries[here + step * row]]
-        row += 1
-        # The band's right edge moves on by a match, or faster while a gap stays alive.
-        stop = min(last + 4, width)
-        for column in range(last + 1, stop + 1):
-            above[column] = gapped[column] = _DEAD
-        diagonal = across = top = _DEAD
-        for column in range(first, stop + 1):
-            at = np.uint64(column)
-            gapped[at] = down = max(gapped[at] + _EXTEND, above[at] + _OPEN)
-            cell = max(diagonal + pairs[targets[np.uint64(there + step * (column - 1))]], down)
-            diagonal, above[at] = above[at], max(cell, across)
-            across, top = max(across + _EXTEND, cell + _OPEN), max(top, cell)
-        if top > best:
-            best, best_row, best_column = top, row, first
-            while above[best_column] != top:
-                best_column += 1
-        floor, last = best - _DROP * _SCORE, stop
-        while first <= last and above[first] < floor:
-            first += 1
-        while last >= first and above[last] < floor:
-            last -= 1
-        while last - first > _MAX_BAND:
-            first, last = (first + 1, last) if above[first] < above[last] else (first, last - 1)
-    return best, best_row, best_column
+    """The best alignment through the anchor, within a ``NARROW`` or a ``WIDE`` reach."""
+    score = identities = columns = 0
+    ends = [0, 0, 0, 0]
+    for side in range(2):
+        ours, theirs = query[here:], target[there:]
+        start = here
+        if not side:
+            ours, theirs = query[:here][::-1], target[:there][::-1]
+            start = 2 * (len(query) + WIDTH) - here
+        best, row = _fill(profile, start, len(ours), theirs, reach, scratch)
+        column, same, length = _trace(ours, theirs, best, row, scratch)
+        score, identities, columns = score + best, identities + same, columns + length
+        ends[side], ends[2 + side] = column, row
+    return (
+        score,
+        identities,
+        columns,
+        here - ends[0],
+        here + ends[1],
+        there - ends[2],
+        there + ends[3],
+    )
 
 
 @kernel
-def smith_waterman(query: Codes, target: Codes) -> tuple[int, int, int, int, int]:
-    """The optimal local alignment's score, identities, columns and span in query and target.
+def _fill(
+    profile: NDArray[np.int16],
+    start: int,
+    width: int,
+    target: Codes,
+    reach: tuple[int, int],
+    scratch: Scratch,
+) -> tuple[int, int]:
+    """Gotoh's recurrence within the drop of the best (Altschul et al. 1997): that, and its row."""
+    previous, gapped, cells, rows = scratch
+    (drop, band), ramp, dead = reach, load(_RAMP, 0), fill(np.int16(_DEAD))
+    best = best_row = base = first = 0
+    used = stop = (min(width, drop, band - 1) // WIDTH + 1) * WIDTH
+    for column in range(stop):
+        cells[column] = previous[column] = (GAP_EXTEND * (1 - column) - GAP_OPEN) * (column > 0)
+        gapped[column] = _DEAD
+    rows[0, _FIRST], rows[0, _STOP], rows[0, _OFFSET], rows[0, _BASE] = 0, stop, 0, 0
+    for row in range(1, len(target) + 1):
+        pairs, offset = target[_u64(row - 1)] * profile.shape[1] + start, used - first
+        floor, column = best - base - drop, first
+        corner = across = top = dead
+        while True:
+            up = load(previous, column)
+            down = maximum(load(gapped, column) - GAP_EXTEND, up - GAP_OPEN)
+            cell = maximum(shifted(corner, up) + load(profile, pairs + column), down)
+            # With the ramp added, the best gap along the row is a running maximum.
+            across = maximum(running_maximum(cell + ramp), last(across) - WIDTH * GAP_EXTEND)
+            cell = maximum(cell, across - (ramp + (GAP_OPEN - GAP_EXTEND)))
+            store(gapped, column, down)
+            store(previous, column, cell)
+            store(cells, offset + column, cell)
+            corner, top, column = up, maximum(top, cell), column + WIDTH
+            if column >= stop:
+                alive = (above(cell, floor) | above(up, floor)) >> WIDTH - 1
+                if not alive or column > width or column - first > band:
+                    break
+                store(previous, column, dead)
+                store(gapped, column, dead)
+        stop, used, at = column, offset + column, _u64(row)
+        rows[at, _FIRST], rows[at, _STOP] = first, stop
+        rows[at, _OFFSET], rows[at, _BASE] = offset, base
+        score = highest(top) + base
+        best, best_row = max(best, score), row if score > best else best_row
+        if score - base <= floor:
+            break
+        while not above(load(previous, first), floor):
+            first += WIDTH
+        while not above(load(previous, stop - WIDTH), floor):
+            stop -= WIDTH
+        if stop - first > band:
+            lower = highest(load(previous, first)) < highest(load(previous, stop - WIDTH))
+            first, stop = (first + WIDTH, stop) if lower else (first, stop - WIDTH)
+        if best - base > _CEILING:
+            base += _CEILING
+            for column in range(first, stop, WIDTH):
+                store(previous, column, load(previous, column) - _CEILING)
+                store(gapped, column, load(gapped, column) - _CEILING)
+    return best, best_row
 
-    The shorter sequence may have 1,000 residues at most, for the counts to fit their bits.
-    """
-    above, gapped = np.zeros(len(target) + 1, np.int64), np.full(len(target) + 1, _NEVER)
-    slanted, best = np.zeros(len(target) + 1, np.int64), 0
-    for code in query:
-        pairs = _TALLIES[code]
-        # What depends only on the row above is apart, so that it is vectorised.
-        for at in range(len(target)):
-            gapped[at] = down = max(gapped[at] + _DOWN[1], above[at + 1] + _DOWN[0])
-            slanted[at] = max(above[at] + pairs[np.uint64(target[at])], down, 0)
-        across = _NEVER
-        for at in range(len(target)):
-            above[at + 1], best = max(slanted[at], across), max(best, slanted[at])
-            across = max(across + _ACROSS[1], slanted[at] + _ACROSS[0])
-    paired, down, across = best >> 26 & 2047, best >> 13 & 8191, best & 8191
-    return best >> 48, best >> 37 & 2047, paired + down + across, paired + down, paired + across
+
+@kernel(forceinline=True)
+def _cell(cells: NDArray[np.int16], rows: NDArray[np.int64], row: int, column: int) -> int:
+    at = _u64(row)
+    if row < 0 or not rows[at, _FIRST] <= column < rows[at, _STOP]:
+        return _DEAD
+    return cells[_u64(rows[at, _OFFSET] + column)] + rows[at, _BASE]
+
+
+@kernel
+def _trace(
+    query: Codes, target: Codes, score: int, row: int, scratch: Scratch
+) -> tuple[int, int, int]:
+    """The column at which the row has the score, and the identities and columns on the way back."""
+    _, _, cells, rows = scratch
+    column, identities, columns = rows[row, _FIRST], 0, 0
+    while _cell(cells, rows, row, column) != score:
+        column += 1
+    end = column
+    while row > 0 and column > 0:
+        ours, theirs = np.uint8(query[_u64(column - 1)]), np.uint8(target[_u64(row - 1)])
+        if _cell(cells, rows, row - 1, column - 1) == score - SCORES[ours, theirs]:
+            row, column, score = row - 1, column - 1, score - SCORES[ours, theirs]
+            identities, columns = identities + (ours == theirs), columns + 1
+            continue
+        for gap in range(1, max(row, column) + 1):
+            score += GAP_OPEN if gap == 1 else GAP_EXTEND
+            across = _cell(cells, rows, row, column - gap) == score
+            if across or _cell(cells, rows, row - gap, column) == score:
+                break
+        row, column, columns = row - gap * (not across), column - gap * across, columns + gap
+    return end, identities, columns + row + column

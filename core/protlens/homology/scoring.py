@@ -9,32 +9,32 @@ from scoring_matrices import ScoringMatrix
 
 from protlens.compute.compiled import kernel
 
-Codes = NDArray[np.uint8]
+Codes = NDArray[np.int8]
 
 MATRIX = "BLOSUM62"
 GAP_OPEN, GAP_EXTEND = 12, 1  # a gap of n costs 11 + n, as in BLAST
 LAMBDA, K = 0.267, 0.041  # Karlin-Altschul parameters for that scoring
 MAX_EVALUE = 1e-3
 
-# A code's low four bits are its group in the 10-letter alphabet of Murphy et al. (2000).
-_GROUPS = ("LVIM", "C", "A", "G", "ST", "P", "FYW", "EDNQ", "KR", "H", "X")
-_LETTERS = "".join(_GROUPS)
-_CODES = np.array([g + 16 * m for g, group in enumerate(_GROUPS) for m in range(len(group))])
-UNKNOWN = len(_GROUPS) - 1  # X, and any letter outside the twenty
-END = 63  # stands between sequences
-_MARGIN = 32  # ENDs before the first and after the last, so that windows need no bounds check
+# A code's low four bits are its class, which it shares with the likest residue or with none.
+_CLASSES = ("LM", "VI", "C", "A", "G", "S", "T", "P", "FY", "W", "ED", "N", "Q", "KR", "H", "X")
+_LETTERS = "".join(_CLASSES)
+_CODES = np.array([c + 16 * m for c, members in enumerate(_CLASSES) for m in range(len(members))])
+UNKNOWN = len(_CLASSES) - 1  # X, and any letter outside the twenty
+END = 16 + UNKNOWN  # stands between sequences
+MARGIN = 64  # ENDs around each sequence, so that no window reaches another
 
-_ENCODE = np.full(256, UNKNOWN, np.uint8)
-_ENCODE[list(_LETTERS.encode())] = _ENCODE[list(_LETTERS.lower().encode())] = _CODES
-_ENCODE[0] = END
+ENCODE = np.full(256, UNKNOWN, np.int8)
+ENCODE[list(_LETTERS.encode())] = ENCODE[list(_LETTERS.lower().encode())] = _CODES
+ENCODE[0] = END
 
-SCORES = np.full((64, 64), -1000, np.int16)
+SCORES = np.full((END + 1, END + 1), -1000, np.int16)
 _blosum = ScoringMatrix.from_name(MATRIX)
 SCORES[np.ix_(_CODES, _CODES)] = [[_blosum[a, b] for b in _LETTERS] for a in _LETTERS]
 
 # Residues per thousand in _LETTERS (Robinson and Robinson 1991), and BLOSUM62's λ at them.
 _BACKGROUND = (
-    np.array([90, 64, 51, 22, 19, 78, 74, 71, 58, 52, 39, 32, 13, 63, 54, 45, 43, 57, 51, 22, 0])
+    np.array([90, 22, 64, 51, 19, 78, 74, 71, 58, 52, 39, 32, 13, 63, 54, 45, 43, 57, 51, 22, 0])
     / 998
 )
 _UNGAPPED_LAMBDA = 0.3176
@@ -42,29 +42,45 @@ _PSEUDOCOUNTS = 30
 
 
 class Chains(NamedTuple):
-    """Sequences end to end. Number i is ``codes[starts[i] : starts[i + 1] - 1]``."""
+    """Sequences end to end. Number i is ``codes[starts[i] : starts[i + 1] - MARGIN]``."""
 
     codes: Codes
     starts: NDArray[np.int64]
-    reduced: NDArray[np.uint64]  # the codes' groups, sixteen to a word
+    owners: NDArray[np.int32]  # the sequence at a place is ``owners[place // MARGIN]``
 
     @property
     def lengths(self) -> NDArray[np.int64]:
         """In residues."""
-        return np.diff(self.starts) - 1
+        return np.diff(self.starts) - MARGIN
 
-    def of(self, number: int) -> Codes:
-        """The codes of one sequence."""
-        return self.codes[self.starts[number] : self.starts[number + 1] - 1]
+    def take(self, numbers: NDArray[np.intp]) -> Chains:
+        """Some of the sequences."""
+        bounds = zip(self.starts[numbers], self.starts[numbers + 1], strict=True)
+        codes = np.concatenate([self.codes[:MARGIN], *(self.codes[a:b] for a, b in bounds)])
+        return _chains(codes, self.lengths[numbers])
 
 
 def encode(sequences: Sequence[str]) -> Chains:
     """The sequences as ``Chains``. Any letter outside the twenty is an X."""
-    starts = np.cumsum([_MARGIN + 1, *(len(sequence) + 1 for sequence in sequences)])
-    text = "\0".join(["\0" * _MARGIN, *sequences, "\0" * (_MARGIN + -starts[-1] % 16)])
-    codes = np.frombuffer(text.encode("ascii", "replace").translate(_ENCODE.tobytes()), np.uint8)
-    codes = codes.copy()  # NumPy's own memory has huge pages, which speed up scattered reads
-    return Chains(codes, starts, (codes[::2] & 15 | codes[1::2] << 4).view("<u8"))
+    text = ("\0" * MARGIN).join(["", *sequences, ""]).encode("ascii", "replace")
+    # NumPy's own memory has huge pages, which speed up scattered reads.
+    codes = np.frombuffer(text.translate(ENCODE.tobytes()), np.int8).copy()
+    return _chains(codes, np.fromiter(map(len, sequences), int))
+
+
+def _chains(codes: Codes, lengths: NDArray[np.int64]) -> Chains:
+    starts = np.cumsum(np.append(0, lengths) + MARGIN)
+    owners = np.searchsorted(starts, np.arange(MARGIN - 1, len(codes), MARGIN), "right") - 1
+    return Chains(codes, starts, owners.astype(np.int32))
+
+
+def class_scores() -> NDArray[np.int8]:
+    """Each code's mean score against each class. The class of X and of the ends matches nothing."""
+    shares = np.zeros((END + 1, len(_CLASSES)))
+    shares[_CODES, _CODES % 16] = _BACKGROUND + 1e-9
+    scores = SCORES @ (shares / shares.sum(0))
+    scores[:, UNKNOWN] = -4
+    return scores.round().clip(-128).astype(np.int8)
 
 
 @kernel
@@ -74,7 +90,7 @@ def composition_factor(first: Codes, second: Codes) -> float:
     It is their own λ over the usual one (Schäffer et al. 2001), at most 1, and 0 for repeats
     that would match in any register.
     """
-    counts = np.zeros((2, 64))
+    counts = np.zeros((2, END + 1))
     for code in first:
         counts[0, code] += 1
     for code in second:

@@ -7,21 +7,29 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from protlens.compute.compiled import kernel
-from protlens.compute.threads import in_batches
-from protlens.homology import seeds
-from protlens.homology.alignment import extend, smith_waterman
-from protlens.homology.scoring import LAMBDA, MAX_EVALUE, Chains, K, composition_factor, encode
+from protlens.compute.progress import track
+from protlens.compute.threads import batches, spread
+from protlens.homology import alignment, seeds, segments
+from protlens.homology.scoring import (
+    LAMBDA,
+    MARGIN,
+    MAX_EVALUE,
+    Chains,
+    Codes,
+    K,
+    composition_factor,
+    encode,
+)
 from protlens.study import Study
 
-_BATCH = 128
+_BATCH = 1_000_000  # query residues whose seeds are looked up together
 _SPARE = 12  # candidates aligned besides the number wanted
 _CONTENDER = 0.7  # once there are enough hits, the share of the last one's chain that others need
 _MIN_CHAIN = 48
-_MAX_CELLS = 1_000_000  # for Smith-Waterman, whose time is the lengths' product
 _Rows = NDArray[np.int64]
 
 # The columns of a table of alignments.
-_QUERY, _TARGET, _SCORE, _IDENTITIES, _COLUMNS, _QUERY_SPAN, _TARGET_SPAN, _CUT_SHORT = range(8)
+_QUERY, _TARGET, _SCORE, _IDENTITIES, _COLUMNS, _QUERY_SPAN, _TARGET_SPAN = range(7)
 
 
 class Index:
@@ -29,7 +37,7 @@ class Index:
 
     def __init__(self, sequences: Sequence[str]) -> None:
         self._targets = encode(sequences)
-        self._seeds = seeds.index(self._targets.codes)
+        self._seeds = seeds.index(self._targets)
 
     def __len__(self) -> int:
         return len(self._targets.starts) - 1
@@ -52,26 +60,15 @@ class Index:
     def _search(
         self, queries: Chains, rows: NDArray[np.intp], own: _Rows, groups: _Rows, top: int
     ) -> pd.DataFrame:
-        targets = self._targets
-        longest = int(targets.lengths.max(initial=0))
-
-        def work(start: int, stop: int) -> _Rows:
-            hits = [np.empty((0, _CUT_SHORT + 1), np.int64)]
-            chains = np.zeros((len(self), seeds.FIELDS), np.int64)
-            found, scratch = np.empty(len(self), np.int64), np.empty((2, longest + 2))
-            for query in rows[start:stop].tolist():
-                count = seeds.chain_segments(queries, query, targets, self._seeds, chains, found)
-                seen = found[:count]
-                strength = chains[seen, seeds.CHAIN] * (groups[seen] != own[query])
-                chosen = np.argsort(-strength, kind="stable")[: top + _SPARE]
-                chosen = seen[chosen[strength[chosen] >= _MIN_CHAIN]]
-                aligned = _align(queries, query, targets, chosen, chains, top, scratch)
-                hits.append(self._complete(_best_first(aligned)[:top], queries))
-                chains[seen] = 0
-            return np.vstack(hits)
-
-        table = np.vstack(in_batches(work, len(rows), _BATCH, "Searching for homologues"))
-        query, target, score, identities, columns, q_span, t_span, _ = _best_first(table).T
+        targets, found = self._targets, [np.empty((0, _TARGET_SPAN + 1), np.int64)]
+        batch = np.cumsum(queries.lengths[rows]) // _BATCH
+        for some in track(
+            np.split(rows, np.flatnonzero(np.diff(batch)) + 1), "Searching for homologues"
+        ):
+            found += self._batch(queries.take(some), some, own[some], groups, top)
+        query, target, score, identities, columns, q_span, t_span = _best_first(
+            np.vstack(found), top
+        ).T
         shares = q_span / queries.lengths[query], t_span / targets.lengths[target]
         return pd.DataFrame(
             {
@@ -84,61 +81,89 @@ class Index:
             }
         )
 
-    def _complete(self, hits: _Rows, queries: Chains) -> _Rows:
-        """Align in full where the extension gave up, at a long insertion, short of the seeds."""
-        for row in np.flatnonzero(hits[:, _CUT_SHORT]):
-            query, target = hits[row, [_QUERY, _TARGET]]
-            pair = queries.of(query), self._targets.of(target)
-            if len(pair[0]) * len(pair[1]) <= _MAX_CELLS:
-                hits[row, _SCORE:_CUT_SHORT] = smith_waterman(*pair)
-        return hits
+    def _batch(
+        self, queries: Chains, rows: NDArray[np.intp], own: _Rows, groups: _Rows, top: int
+    ) -> list[_Rows]:
+        targets = self._targets
+        hits = seeds.hits(queries, own, targets, groups, self._seeds, top + _SPARE)
+        bounds = np.searchsorted(hits, queries.starts << seeds.HERE)
+        longest = [int(one.lengths.max(initial=0)) for one in (queries, targets)]
+
+        def work(part: range) -> _Rows:
+            scratch = alignment.scratch(*longest)
+            found = _search(queries, part.start, part.stop, hits, bounds, targets, top, scratch)
+            found[:, _QUERY] = rows[found[:, _QUERY]]
+            return found
+
+        return spread(work, batches(len(rows), 128))
 
 
-def _best_first(hits: _Rows) -> _Rows:
-    return hits[np.lexsort((hits[:, _TARGET], -hits[:, _SCORE], hits[:, _QUERY]))]
+def _best_first(hits: _Rows, top: int) -> _Rows:
+    hits = hits[np.lexsort((hits[:, _TARGET], -hits[:, _SCORE], hits[:, _QUERY]))]
+    return hits[np.arange(len(hits)) - np.searchsorted(hits[:, _QUERY], hits[:, _QUERY]) < top]
 
 
 @kernel
-def _align(
+def _search(
     queries: Chains,
-    query: int,
+    start: int,
+    stop: int,
+    hits: seeds.Hits,
+    bounds: _Rows,
     targets: Chains,
-    candidates: _Rows,
-    chains: _Rows,
     top: int,
-    scratch: NDArray[np.float64],
+    scratch: alignment.Scratch,
 ) -> _Rows:
-    """A row for each candidate, strongest chain first, whose alignment is significant."""
-    hits, count = np.empty((len(candidates), _CUT_SHORT + 1), np.int64), 0
-    length = queries.starts[query + 1] - queries.starts[query] - 1
-    # E = K × query residues × target residues × exp(-λ × score)
-    needed = np.log(K * max(length, 1) * len(targets.codes) / MAX_EVALUE) / LAMBDA
-    cutoff = 0.0
-    for target in candidates:
-        chain, bounds = chains[target], (targets.starts[target], targets.starts[target + 1] - 1)
-        if chain[seeds.CHAIN] < cutoff:
-            break
-        here, there = seeds.anchor(queries.codes, targets.codes, chain)
-        found = extend(queries.codes, here, targets.codes, there, bounds, scratch)
-        score, identities, columns, q_start, q_stop, t_start, t_stop = found
-        if score < needed:
-            continue
-        # Proteins that are mostly repeat are still relatives if most of both is identical.
-        if 2 * identities < max(length, bounds[1] - bounds[0]):
-            stretches = queries.codes[q_start:q_stop], targets.codes[t_start:t_stop]
-            if composition_factor(*stretches) * score < needed:
+    """A row for each candidate of these queries whose alignment is significant."""
+    table, count = np.empty(((stop - start) * (top + _SPARE), _TARGET_SPAN + 1), np.int64), 0
+    chains = np.zeros((len(targets.starts), segments.FIELDS), np.int64)
+    found = np.empty(len(targets.starts), np.int64)
+    residues = len(targets.codes) - MARGIN * len(targets.starts)
+    for query in range(start, stop):
+        origin, own = queries.starts[query], hits[bounds[query] : bounds[query + 1]]
+        seen = found[: segments.chain(own, queries.codes, origin, targets, chains, found)]
+        strong = seen[chains[seen, segments.CHAIN] >= _MIN_CHAIN]
+        ours = queries.codes[origin : queries.starts[query + 1] - MARGIN]
+        profile = alignment.profile_of(ours)
+        # E = K × query residues × target residues × exp(-λ × score)
+        needed = np.log(K * max(len(ours) * residues, 1) / MAX_EVALUE) / LAMBDA
+        cutoff, enough = 0.0, count + top
+        order = np.argsort(-chains[strong, segments.CHAIN], kind="mergesort")
+        for target in strong[order[: top + _SPARE]]:
+            chain = chains[target]
+            if chain[segments.CHAIN] < cutoff:
+                break
+            theirs = targets.codes[targets.starts[target] : targets.starts[target + 1] - MARGIN]
+            here, there = segments.anchor(queries.codes, targets.codes, chain)
+            pair = ours, profile, here - origin, theirs, there - targets.starts[target]
+            aligned = alignment.extend(*pair, alignment.NARROW, scratch)
+            if not _significant(ours, theirs, aligned, needed):
                 continue
-        beyond = max(q_start - chain[seeds.QUERY_START], chain[seeds.QUERY_STOP] - q_stop)
-        cut_short = int(beyond > 20 or chain[seeds.CHAIN] > 1.1 * score)
-        spans = q_stop - q_start, t_stop - t_start
-        for column, value in enumerate(
-            (query, target, score, identities, columns, *spans, cut_short)
-        ):
-            hits[count, column] = value
-        count += 1
-        if count == top:
-            cutoff = _CONTENDER * chain[seeds.CHAIN]
-    return hits[:count]
+            # Where it gave up short of the seeds, at a long insertion, it tries harder.
+            first, end = origin + aligned[3], origin + aligned[4]
+            beyond = max(first - chain[segments.QUERY_START], chain[segments.QUERY_STOP] - end)
+            short = beyond > 20 or chain[segments.CHAIN] > 1.1 * aligned[0]
+            if short and len(ours) * len(theirs) <= alignment.MAX_CELLS:
+                aligned = alignment.extend(*pair, alignment.WIDE, scratch)
+            spans = aligned[4] - aligned[3], aligned[6] - aligned[5]
+            for column, value in enumerate((query, target, *aligned[:3], *spans)):
+                table[count, column] = value
+            count += 1
+            if count == enough:
+                cutoff = _CONTENDER * chain[segments.CHAIN]
+        for target in seen:
+            chains[target] = 0
+    return table[:count]
+
+
+@kernel
+def _significant(query: Codes, target: Codes, found: alignment.Alignment, needed: float) -> bool:
+    score, identities, _, q_start, q_stop, t_start, t_stop = found
+    # Proteins that are mostly repeat are still relatives if most of both is identical.
+    return score >= needed and (
+        2 * identities >= max(len(query), len(target))
+        or composition_factor(query[q_start:q_stop], target[t_start:t_stop]) * score >= needed
+    )
 
 
 def study_index(study: Study) -> Index:

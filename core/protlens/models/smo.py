@@ -8,7 +8,7 @@ The working set is chosen by second-order information (Fan, Chen and Lin 2005), 
 import numpy as np
 
 from protlens.compute.compiled import kernel
-from protlens.models.simd import WIDTH, fill, find, highest, if_greater, load, store
+from protlens.compute.simd import WIDTH, fill, find, highest, if_greater, load, store
 from protlens.models.trees import Array
 
 TOLERANCE = 2e-3  # the violation at which to stop: Weka's 0.001 on either side

@@ -7,12 +7,12 @@ from numpy.typing import NDArray
 from scipy import sparse, special
 
 from protlens.arrays import Floats, dense
+from protlens.compute.simd import WIDTH
 from protlens.compute.threads import batches, spread
 from protlens.errors import InputError
 from protlens.models import smo
 from protlens.models.base import Answers, BaseClassifier
 from protlens.models.matrix import MAX_GRAM_ROWS, Matrix, Rows
-from protlens.models.simd import WIDTH
 
 _BLOCK = 128  # features whose products are added to a shorter prefix's at a time
 

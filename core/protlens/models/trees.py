@@ -15,8 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from protlens.compute.compiled import inlined, kernel
+from protlens.compute.simd import WIDTH, fill, find, highest, if_greater, load, n_log_n
 from protlens.compute.threads import batches, spread
-from protlens.models.simd import WIDTH, fill, find, highest, if_greater, load, n_log_n
 
 Array = NDArray[Any]
 NODE = np.dtype([("feature", "i4"), ("threshold", "f4"), ("left", "i4"), ("right", "i4")])
