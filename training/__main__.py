@@ -7,7 +7,6 @@ DATA holds the four training sets. WORK keeps each finished step, so that a run 
 
 import argparse
 import shutil
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -21,14 +20,9 @@ from protlens.sources import bundled
 from protlens.topology import networks
 from protlens.topology.segments import ESM, FAST
 from training import calibration, embedding, examples, fitting, folds, network
+from training.resuming import kept
 
 STEPS = {FAST: 4000, ESM: 2000}
-
-
-def _kept(file: Path, compute: Callable[[], pd.DataFrame]) -> pd.DataFrame:
-    if not file.exists():
-        compute().to_parquet(file)
-    return pd.read_parquet(file)
 
 
 def _train(
@@ -45,8 +39,8 @@ def _train(
 def main(data: Path, work: Path, seed: int) -> None:
     """Assign folds, train and calibrate each method's members, and put them in place."""
     work.mkdir(parents=True, exist_ok=True)
-    assigned = _kept(work / "folds.parquet", partial(folds.assign, data, seed))
-    table = _kept(work / "examples.parquet", partial(examples.load, data, assigned))
+    assigned = kept(work / "folds.parquet", partial(folds.assign, data, seed))
+    table = kept(work / "examples.parquet", partial(examples.load, data, assigned))
     for method in STEPS:
         chosen, states = embedding.embedded(table, work, seed) if method == ESM else (table, None)
         joblib.Parallel(-1)(

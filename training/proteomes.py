@@ -6,7 +6,6 @@ It takes half an hour on two cores, and resumes from what it has kept in the fol
 """
 
 import sys
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from protlens.sources import bundled
 from protlens.topology import held_out, networks, shipped
 from protlens.topology.predictor import TopologyPredictor
 from protlens.topology.segments import METHODS
+from training.resuming import kept
 
 _PART = 2000  # proteins between saves
 
@@ -33,12 +33,6 @@ def _topologies(method: str, proteins: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(map(shipped.packed, found), columns=shipped.FIELDS).add_prefix(f"{method}_")
 
 
-def _kept(file: Path, compute: Callable[[], pd.DataFrame]) -> pd.DataFrame:
-    if not file.exists():
-        compute().to_parquet(file)
-    return pd.read_parquet(file)
-
-
 def main(work: Path) -> None:
     """Write ``shipped.FILE``."""
     work.mkdir(parents=True, exist_ok=True)
@@ -48,7 +42,7 @@ def main(work: Path) -> None:
     columns = [pd.DataFrame({"key": shipped.keys(proteins["sequence"].tolist())})]
     for name, step in (steps | dict.fromkeys(METHODS, _topologies)).items():
         parts = (
-            _kept(work / f"{name}-{at}.parquet", partial(step, name, proteins[at : at + _PART]))
+            kept(work / f"{name}-{at}.parquet", partial(step, name, proteins[at : at + _PART]))
             for at in range(0, len(proteins), _PART)
         )
         columns.append(pd.concat(parts, ignore_index=True))

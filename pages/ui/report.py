@@ -7,7 +7,8 @@ from pages.ui import display, terms, topology
 from pages.ui.explanation import badges
 from pages.ui.markup import text
 from protlens.annotation import differences, summary
-from protlens.annotation.answers import PENDING, Annotator, Answers
+from protlens.annotation.answers import Annotator, Answers
+from protlens.annotation.columns import PENDING
 from protlens.evidence import Evidence, Query
 from protlens.explore import links
 from protlens.formats.queries import Record

@@ -127,6 +127,19 @@ def enrich(
         The columns of ``protlens enrich``, the most significant first. ``attrs["background"]``
         says what was tested against what.
     """
+    return enriched(queries, background, organism, predicted, all, id_column, sheet)
+
+
+def enriched(
+    queries: Any,
+    background: Any,
+    organism: str | None,
+    predicted: bool,
+    every: bool,
+    id_column: str | None,
+    sheet: str | None,
+) -> pd.DataFrame:
+    """``enrich``, with errors that name the command's options."""
     records = list(inputs.records(queries, reading := Reading(chains.recognise, id_column, sheet)))
     for note in reading.notes:
         console.note(note)
@@ -141,7 +154,7 @@ def enrich(
         with console.progress():
             studies = {name: catalog.open_study(study) for name, study in STUDIES.items()}
             sets = enrichment.with_predicted(species, studies)
-    rows = comparison.enriched(sets, every=all)
+    rows = comparison.enriched(sets, every)
     rows.attrs["background"] = comparison.statement(predicted)
     console.note(rows.attrs["background"] + " Nothing is over-represented." * rows.empty)
     return rows

@@ -148,5 +148,8 @@ def _of_terms(
         terms = term_tables.shown(predictor, calls)
         if explain or form == TERMS:
             terms["reason"] = term_reasons.reasons(predictor, calls.evidence, terms)
-        arranged = term_tables.by_term if form == TERMS else term_tables.by_protein
-        yield arranged(predictor, calls, terms), count, count - terms["row"].nunique()
+        if form == TERMS:
+            rows = term_tables.by_term(calls, terms)
+        else:
+            rows = term_tables.by_protein(predictor, calls, terms)
+        yield rows, count, count - terms["row"].nunique()

@@ -32,13 +32,7 @@ def command(
     options.spare(out, file, background)
     with writing.table(out) as write:
         write(
-            annotating.enrich.__wrapped__(  # type: ignore[attr-defined]
-                options.source(file),
-                background=background,
-                organism=organism,
-                predicted=predicted,
-                all=every,
-                id_column=id_column,
-                sheet=sheet,
+            annotating.enriched(
+                options.source(file), background, organism, predicted, every, id_column, sheet
             )
         )

@@ -8,10 +8,10 @@ from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
 from protlens.compute.membership import among
-from protlens.methods.terms import frequencies, links
+from protlens.methods.terms import frequencies
 from protlens.ontology.graph import Ontology, known_terms, ontology_of
 from protlens.prediction import term_tables
-from protlens.prediction.terms import term_predictor_of, term_scores
+from protlens.prediction.terms import scores_of_term, term_predictor_of
 from protlens.study import Study
 
 _BROAD = 8  # terms of each aspect
@@ -84,7 +84,7 @@ def holders(study: Study, number: int) -> pd.DataFrame:
 
 def candidates(study: Study, number: int) -> pd.DataFrame:
     """``accession, gene, name, probability`` of the proteins that lack the term, the best first."""
-    scores = links.unpacked("scores", term_scores(study))[:, [number]].toarray()[:, 0] / 1000
+    scores = scores_of_term(study, number)
     known = term_predictor_of(study).known[:, [number]].toarray()[:, 0]
     rows = study.table("proteins").assign(probability=scores)[(scores > 0) & ~known]
     return rows.sort_values("probability", ascending=False, kind="stable")

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from protlens.compute.compiled import inlined, kernel
+from protlens.compute.prefetch import prefetch
 from protlens.compute.simd import WIDTH, fill, find, highest, if_greater, load, n_log_n
 from protlens.compute.threads import batches, spread
 
@@ -27,6 +28,7 @@ _EXTRA_TRIES = 64  # beyond every feature once: with few features, another start
 # Row r is 1 at the thresholds from the rth on, which send left a value that has r below it.
 _GOES_LEFT = np.triu(np.ones((WIDTH, WIDTH), np.float32))
 
+_CACHE = 1 << 20  # bytes
 _FEW = 9  # up to this many samples, entropy is a short polynomial and needs no logarithm
 
 
@@ -47,13 +49,15 @@ _FEW_TERMS = _few_terms()
 class Bins(NamedTuple):
     """Dense features as 8-bit codes, with the thresholds between the codes."""
 
-    codes: Array  # samples × features: how many of the feature's edges lie below the value
+    # How many of the feature's edges lie below the value: samples × features, then its transpose.
+    codes: Array
     edges: Array  # features × 256: LEVELS − 1 that rise or repeat, then infinity
 
 
 def binned(values: Array) -> Bins:
     """Bins of about equal counts. A feature with few values gets a bin for each, spread out."""
-    bins = Bins(np.empty(values.shape, np.uint8), np.empty((values.shape[1], 256), np.float32))
+    codes = np.empty((2, *values.shape), np.uint8)
+    bins = Bins(codes, np.empty((values.shape[1], 256), np.float32))
 
     def cut(part: range) -> None:
         columns = np.array(values[:, part.start : part.stop].T, order="C")
@@ -88,13 +92,15 @@ def _edges(ordered: Array, edges: Array) -> None:
 
 @kernel
 def _encode(values: Array, start: int, stop: int, codes: Array, edges: Array) -> None:
+    by_feature = codes[1].reshape(values.shape[1], len(values))
     for feature in range(values.shape[1]):
         coarse = edges[feature, WIDTH - 1 :: WIDTH].copy()
         for row in range(start, stop):
             value = values[row, feature]
             code = WIDTH * find(if_greater(value, load(coarse, 0), 1, 0), 0)
             fine = load(edges, feature * edges.shape[1] + code)
-            codes[row, feature] = code + find(if_greater(value, fine, 1, 0), 0)
+            code += find(if_greater(value, fine, 1, 0), 0)
+            codes[0, row, feature] = by_feature[feature, row] = code
 
 
 @inlined
@@ -167,7 +173,9 @@ def grow(
     seed: Any,
 ) -> tuple[Array, Array, Array]:
     """One tree's nodes, leaves and each node's gain. The rows come sorted by their class, y."""
-    codes, stride = bins.codes.reshape(-1), bins.codes.shape[1]
+    codes, (_, height, stride) = bins.codes.reshape(-1), bins.codes.shape
+    # A large node reads a few features' columns. A small one's rows stay in cache for all below it.
+    transposed, few = np.uint64(height * stride), _CACHE // width
     state, times = bagged(len(rows), bootstrap, seed)
     drawn = np.flatnonzero(times)
     size, classes = len(drawn), y[-1] + 1
@@ -175,7 +183,7 @@ def grow(
     offset, klass = np.empty(2 * size + 1, np.uint64), np.empty(2 * size + 1, np.int32)
     weight = np.empty(2 * size + 1, np.float32)
     for i, sample in enumerate(drawn):
-        offset[i], klass[i], weight[i] = rows[sample] * stride, y[sample], times[sample]
+        offset[i], klass[i], weight[i] = transposed + rows[sample], y[sample], times[sample]
     nodes, gains = np.zeros(size + 1, NODE), np.zeros(size + 1, np.float32)
     leaves = np.empty(size, LEAF)
     nodes[0].threshold = np.inf
@@ -194,6 +202,12 @@ def grow(
         if klass[start] == klass[end - one]:
             attach(nodes, slot, ~klass[start])
             continue
+        if offset[start] >= transposed and end - start <= few:
+            for i in range(start, end):
+                offset[i] = (offset[i] - transposed) * np.uint64(stride)
+                for line in range(0, width, 64):
+                    prefetch(codes, offset[i] + np.uint64(line))
+        apart = np.uint64(height if offset[start] >= transposed else 1)  # two features' codes
         runs, total, running = np.uint64(0), np.float32(0), np.float32(0)
         for i in range(start, end):
             running += weight[i]
@@ -211,21 +225,22 @@ def grow(
             if tried >= wanted:
                 if best_feature >= 0:
                     break
-                if tried <= wanted + 1 and _identical(codes, offset, start, end, width):
+                if tried <= wanted + 1 and _identical(codes, offset, start, end, width, apart):
                     break
             state, a, shift_a = _candidate(state, features, tried)
             state, b, shift_b = _candidate(state, features, tried + 1)
+            at_a, at_b = a * apart, b * apart
             left_a = left_b = score_a = score_b = fill(0)
             i = start
             for run in range(runs):
-                part_a = _goes_left(codes[offset[i] + a] + shift_a) * weight[i]
-                part_b = _goes_left(codes[offset[i] + b] + shift_b) * weight[i]
+                part_a = _goes_left(codes[offset[i] + at_a] + shift_a) * weight[i]
+                part_b = _goes_left(codes[offset[i] + at_b] + shift_b) * weight[i]
                 i += one
                 # A class of one sample adds the same entropy on either side.
                 if i < run_end[run]:
                     while i < run_end[run]:
-                        part_a = part_a + _goes_left(codes[offset[i] + a] + shift_a) * weight[i]
-                        part_b = part_b + _goes_left(codes[offset[i] + b] + shift_b) * weight[i]
+                        part_a = part_a + _goes_left(codes[offset[i] + at_a] + shift_a) * weight[i]
+                        part_b = part_b + _goes_left(codes[offset[i] + at_b] + shift_b) * weight[i]
                         i += one
                     score_a = score_a + _purity(part_a, run_weight[run])
                     score_b = score_b + _purity(part_b, run_weight[run])
@@ -253,7 +268,7 @@ def grow(
                 leaf.last = run + one == runs
                 leaf_count += 1
             continue
-        column = np.uint64(best_feature)
+        column = np.uint64(best_feature) * apart
         lefts, last_bin, next_bin = 0, 0, LEVELS
         for i in range(start, end):
             code = codes[offset[i] + column]
@@ -283,11 +298,11 @@ def grow(
 
 
 @kernel
-def _identical(codes: Array, offset: Array, start: Any, end: Any, width: int) -> bool:
+def _identical(codes: Array, offset: Array, start: Any, end: Any, width: int, apart: Any) -> bool:
     for i in range(start, end):
         differs = False
         for feature in range(np.uint64(width)):
-            differs |= codes[offset[i] + feature] != codes[offset[start] + feature]
+            differs |= codes[offset[i] + feature * apart] != codes[offset[start] + feature * apart]
         if differs:
             return False
     return True

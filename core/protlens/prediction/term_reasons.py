@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from protlens.compute.sharing import sharing
 from protlens.evidence import Evidence
 from protlens.features.embedding import membership
 from protlens.features.profiles import domain_names
@@ -27,11 +26,7 @@ def reasons(predictor: TermPredictor, evidence: Evidence, terms: pd.DataFrame) -
         return found
     row, term = new["row"].to_numpy(), predictor.ontology.ids.get_indexer(new["term"])
     known = predictor.known[predictor.accessions.get_indexer(study.benchmark)]
-    with sharing():
-        linked, lenders = (
-            model.links_of(study, evidence),
-            model.lenders(evidence, study),
-        )
+    linked, lenders = model.links_of(study, evidence), model.lenders(evidence, study)
     parts: list[list[str]] = [[] for _ in row]
     for kind, noun in ((ALIGNMENT, "homologue"), (PARTNERS, "partner")):
         holding = _holding(linked[kind][row], known, term)

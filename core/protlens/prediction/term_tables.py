@@ -123,7 +123,7 @@ def _silence(labelled: bool, scored: bool, explained: bool) -> list[str]:
     return ["No evidence that this method can use, so no term."]
 
 
-def by_term(predictor: TermPredictor, calls: TermCalls, terms: pd.DataFrame) -> pd.DataFrame:
+def by_term(calls: TermCalls, terms: pd.DataFrame) -> pd.DataFrame:
     """A row for each term that is shown, beside its protein."""
     about = [(m.record.id, m.query.accession, m.identity.gene) for m in calls.matches]
     proteins = pd.DataFrame(about, columns=["id", "accession", "gene"], dtype="str")

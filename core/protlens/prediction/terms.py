@@ -68,9 +68,18 @@ def stored_scores(study: Study, rows: NDArray[np.intp], method: str = methods.DE
     return scores
 
 
+def scores_of_term(study: Study, number: int) -> NDArray[np.float64]:
+    """One column of the default method's ``term_scores``."""
+    return links.unpacked("scores", term_scores(study))[:, [number]].toarray()[:, 0] / _THOUSAND
+
+
+def _is_usable(query: Query) -> bool:
+    return bool(query.accession or query.sequence or query.domains)
+
+
 def _scored(scorer: terms.Scorer, evidence: Evidence) -> csr_array:
     """No evidence gives no scores, and not the terms' frequencies."""
-    usable = [bool(q.accession or q.sequence or q.domains) for q in evidence.queries()]
+    usable = list(map(_is_usable, evidence.queries()))
     with sharing():
         return of_rows(scorer(evidence), np.array(usable))
 
@@ -105,13 +114,11 @@ class TermPredictor:
         if stored.any():
             scores = stored_scores(self.study, np.where(stored, rows, -1), self.name)
         rest = [Query() if done else query for query, done in zip(queries, stored, strict=True)]
-        if any(query.accession or query.sequence or query.domains for query in rest):
-            evidence = evidence if not stored.any() else Evidence.of_queries(self.study, rest)
+        if any(map(_is_usable, rest)):
+            new = Evidence.of_queries(self.study, rest) if stored.any() else evidence
             with muted():
-                scores += _scored(self._scorer, evidence)
-            self._note_lenders(matches, evidence)
-        if stored.any():
-            evidence = Evidence.of_queries(self.study, queries)
+                scores += _scored(self._scorer, new)
+            self._note_lenders(matches, new)
         return TermCalls(matches, evidence, scores, links.taken(self.known, rows))
 
     def _note_lenders(self, matches: list[Match], evidence: Evidence) -> None:

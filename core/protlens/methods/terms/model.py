@@ -118,7 +118,7 @@ class Aspect:
 
     def __init__(self, study: Study, known: csr_array, number: int) -> None:
         ontology = ontology_of(study)
-        self.name, self._study = ontology.aspects[number], study
+        self.name = ontology.aspects[number]
         counts = known.count_nonzero(0) * (ontology.aspect == number)
         self.terms = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
         self.labels = known[:, self.terms].sorted_indices()
