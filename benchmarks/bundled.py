@@ -12,7 +12,7 @@ import pandas as pd
 import psutil
 
 from benchmarks import commands, generated, pages
-from benchmarks.timing import Table, empty_home, watch
+from benchmarks.timing import Measured, Table, empty_home, watch
 from protlens import catalog, jobs
 from protlens.settings import BUNDLED
 from protlens.sources import bundled
@@ -22,6 +22,7 @@ from tests.browser import driving
 from tests.browser.visitor import Visitor
 
 VISITORS, SECONDS = 20, 60
+_MEMORY = "Peak memory held", "With mapped files"
 _STAGES = {
     "The report's predictors": ":answers_ready",
     "Every predictor": "predictor_ready",
@@ -88,7 +89,30 @@ def _actions(study: Study, choose: random.Random) -> list[tuple[str, str, str]]:
     ]
 
 
-def crowd(home: Path, log: Path, shown: list[Study], visitors: int = VISITORS) -> None:
+def _memory(measured: Measured) -> tuple[str, str]:
+    return f"{measured.held / 1e9:.2f} GB", measured.memory
+
+
+def tour(home: Path, log: Path, shown: list[Study]) -> None:
+    """One visitor annotates ids, then a sequence, and then opens every page of every study."""
+    choose = random.Random(0)
+    texts = {"300 ids": _actions(shown[0], choose)[0][2]}
+    texts["A new sequence"] = pages.unseen(shown[-1], choose)
+    views = [view for study in shown for view in pages.views(study)]
+    table = Table("One visitor on a public server, from cold", "After", *_MEMORY)
+    with driving.serving(home, log, "--public") as server, Visitor(server.url) as visitor:
+        with watch(own_memory=False) as measured:
+            for name, text in texts.items():
+                visitor.open("annotate")
+                visitor.submit(text, "Annotate")
+                table.row(name, *_memory(measured))
+            for page, params in views:
+                visitor.open(page, **params)
+                assert not visitor.errors()
+        table.row("Every page", *_memory(measured))
+
+
+def crowd(home: Path, log: Path, shown: list[Study]) -> None:
     """Each visitor opens a page, predicts or queries, then reads for 2 to 8 s."""
 
     def browse(number: int) -> list[tuple[float, list[str]]]:
@@ -111,15 +135,15 @@ def crowd(home: Path, log: Path, shown: list[Study], visitors: int = VISITORS) -
             pages.views(study),
             study.table("sequences"),
         )  # loaded now, so as not to compete with the server
-    with driving.serving(home, log, "--public") as server, ThreadPoolExecutor(visitors) as pool:
+    with driving.serving(home, log, "--public") as server, ThreadPoolExecutor(VISITORS) as pool:
         with watch(own_memory=False) as measured:
             end = time.perf_counter() + SECONDS
-            outcomes = [one for each in pool.map(browse, range(visitors)) for one in each]
+            outcomes = [one for each in pool.map(browse, range(VISITORS)) for one in each]
         errors = [error for _, found in outcomes for error in found]
     waits = (f"{wait:.2f} s" for wait in np.quantile([wait for wait, _ in outcomes], [0.5, 0.95]))
-    title = f"{visitors} visitors for {SECONDS} s on a public server, from cold"
-    table = Table(title, "Requests", "Errors", "Median wait", "95th percentile", "Peak memory")
-    table.row(len(outcomes), len(errors), *waits, measured.memory)
+    title = f"{VISITORS} visitors for {SECONDS} s on a public server, from cold"
+    table = Table(title, "Requests", "Errors", "Median wait", "95th percentile", *_MEMORY)
+    table.row(len(outcomes), len(errors), *waits, *_memory(measured))
     for error in sorted(set(errors)):
         print(error, log.read_text()[-3000:], sep="\n")
 
@@ -129,8 +153,8 @@ def main() -> None:
         os.environ["NUMBA_CACHE_DIR"] = str(home / "compiled")
         start(home, log := home / "server.log")
         warm(home)
-        for visitors in (1, VISITORS):
-            crowd(home, log, list(map(catalog.open_study, BUNDLED)), visitors)
+        for visit in (tour, crowd):
+            visit(home, log, list(map(catalog.open_study, BUNDLED)))
 
 
 if __name__ == "__main__":

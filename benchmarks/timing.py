@@ -27,6 +27,7 @@ class Measured:
     seconds: float = 0.0
     peak: int = 0  # resident bytes, of the process and its children together
     value: Any = None
+    held: int = 0  # the peak less what is mapped from files, which the system can take back
 
     @property
     def time(self) -> str:
@@ -50,7 +51,10 @@ def watch(own_memory: bool = True) -> Iterator[Measured]:
         while True:
             with suppress(psutil.Error):
                 tree = process.children(recursive=True) + [process] * own_memory
-                measured.peak = max(measured.peak, sum(p.memory_info().rss for p in tree))
+                sizes = [one.memory_info() for one in tree]
+                measured.peak = max(measured.peak, sum(one.rss for one in sizes))
+                held = sum(one.rss - getattr(one, "shared", 0) for one in sizes)
+                measured.held = max(measured.held, held)
             if finished.wait(0.05):
                 return
 

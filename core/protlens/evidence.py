@@ -3,16 +3,15 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from threading import Lock
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from cachetools import LRUCache, cached
 
 from protlens.arrays import Floats
 from protlens.compute.deferred import deferred
 from protlens.compute.membership import among, grouped
+from protlens.compute.remembering import remembered
 from protlens.compute.sharing import once
 from protlens.homology.neighbours import HITS, RELATIVES, Neighbours
 from protlens.study import Study
@@ -144,6 +143,6 @@ class Evidence:
         return values.reindex(self.accessions, fill_value="").tolist()
 
 
-@cached(LRUCache(2), key=lambda study: study.digest_of("sequences"), lock=Lock())
+@remembered(2, lambda study: study.digest_of("sequences"))
 def _index(study: Study) -> search.Index:
     return search.study_index(study)

@@ -23,6 +23,11 @@ def home() -> Path:
     return Path(folder).expanduser().absolute()
 
 
+def public() -> bool:
+    """Whether every session of this server is a visitor's."""
+    return switch("PROTLENS_PUBLIC", default=False)
+
+
 def mirror() -> Path | None:
     """A folder that is searched for a download before the network is."""
     return _folder("PROTLENS_MIRROR")

@@ -14,7 +14,7 @@ from protlens import catalog, settings
 from protlens.compute import progress
 from protlens.serving import hosting
 from protlens.settings import DEFAULT_STUDY
-from protlens.store import prebuilt, studies
+from protlens.store import memory, prebuilt, studies
 from protlens.study import Info, Study
 
 FOLDER = Path(__file__).resolve().parents[1]
@@ -84,7 +84,10 @@ def run() -> None:
         if entry.per_study:
             with heading.container(horizontal=True, width="content", wrap=False):
                 _choose_study()
-        page.run()
+        try:
+            page.run()
+        finally:
+            memory.hand_back()
 
 
 @st.fragment(run_every=24 * 3600)
@@ -131,6 +134,7 @@ def _start_up() -> None:
 
 @cached(TTLCache(1, ttl=600))  # so that a job that was killed is taken up again
 def _prepare(home: Path) -> None:
+    memory.economise()
     with st.spinner("Opening the database"):
         prebuilt.adopt()
         catalog.update_stored()

@@ -1,7 +1,6 @@
 """The report's columns: what is known of each chain and, where nothing is, what is predicted."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -10,6 +9,7 @@ from scipy.sparse import csr_array
 from protlens.annotation import exposure
 from protlens.annotation.predicted import Predicted
 from protlens.compute.membership import among, grouped
+from protlens.compute.remembering import remembered
 from protlens.evaluation.mixes import LEVELS
 from protlens.evidence import Evidence
 from protlens.features.profiles import domain_names
@@ -184,7 +184,7 @@ def domains(records: Sequence[Record], found: list[Chain], calls: Predicted | No
     return pd.DataFrame(rows, columns=["domains", "domains_evidence"], dtype="str")
 
 
-@cache
+@remembered(1)
 def _domain_names() -> dict[str, str]:
     names = domain_names(chains.proteome(HUMAN)).dropna().str.replace(";", ",")
     return dict(zip(names.index.tolist(), names.tolist(), strict=True))

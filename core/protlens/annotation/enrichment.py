@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,7 @@ from scipy.sparse import csr_array
 
 from protlens.annotation import predicted
 from protlens.compute.membership import among
+from protlens.compute.remembering import remembered
 from protlens.features.profiles import domain_names
 from protlens.identifiers.species import Species
 from protlens.ontology.graph import Ontology, matrix, ontology_of
@@ -40,14 +40,14 @@ class GeneSets:
     ontology: Ontology
 
 
-@cache
+@remembered(2)
 def genes_of(species: Species) -> pd.Series:
     """Each bundled protein's gene, by its accession. One without a name stands for itself."""
     proteins = chains.proteome(species).table("proteins")
     return proteins["gene"].fillna(proteins["accession"]).set_axis(proteins["accession"])
 
 
-@cache
+@remembered(2)
 def known_sets(species: Species) -> GeneSets:
     """GO terms, pathways, domains, locations and membrane types, as they are annotated."""
     proteome, gene = chains.proteome(species), genes_of(species)

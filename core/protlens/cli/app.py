@@ -1,5 +1,6 @@
 """``protlens app``"""
 
+import gc
 import os
 from typing import Annotated
 
@@ -22,12 +23,14 @@ def command(
     """Serve the dashboard."""
     from protlens.serving import hosting, visitors
     from protlens.settings import RESOURCES
-    from protlens.store import prebuilt
+    from protlens.store import memory, prebuilt
 
     port = _free_port(address, [port] if port else list(range(8501, 8601)))
     public = public or not visitors.is_loopback(address)
     if public:
         os.environ["PROTLENS_PUBLIC"] = "1"
+    memory.economise()
+    gc.set_threshold(20_000)  # a server outlives its garbage, as no other command does
     prebuilt.adopt()
     hosting.warm_up()
 

@@ -5,6 +5,8 @@ import re
 import numpy as np
 import pandas as pd
 
+from protlens.compute.membership import among
+from protlens.compute.remembering import remembered
 from protlens.evaluation.general import general_labels
 from protlens.evaluation.scored import scored
 from protlens.explore.terms import broadly
@@ -45,7 +47,7 @@ def telling_labels(study: Study, accessions: pd.Series, count: int) -> list[str]
     overall = labels["label"].value_counts().index
     if len(overall) <= count:
         return overall.tolist()
-    here = labels.loc[labels["accession"].isin(accessions), "label"].value_counts().index
+    here = labels.loc[among(labels["accession"], accessions.dropna()), "label"].value_counts().index
     chosen = here[np.argsort(here.isin(general_labels(study)), kind="stable")][:count]
     return [label for label in overall if label in chosen]
 
@@ -87,6 +89,11 @@ def search_domains(study: Study, text: str) -> pd.DataFrame:
 
 def showcase(study: Study, count: int = 8) -> pd.DataFrame:
     """Proteins worth a first look: for each of the commonest labels, its best connected one."""
+    return _showcase(study, count).copy(deep=False)
+
+
+@remembered(8, lambda study, count: (*study.digests.values(), count))
+def _showcase(study: Study, count: int) -> pd.DataFrame:
     rows = reports.proteins(study.name).sort_values(
         ["trained_on", "partners", "domains"], ascending=False, kind="stable"
     )

@@ -1,17 +1,16 @@
 """An ontology's terms arranged for reading: a few broad ones, a term's place, and its proteins."""
 
-from threading import Lock
-
 import numpy as np
 import pandas as pd
-from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
 from protlens.compute.membership import among
+from protlens.compute.remembering import remembered
 from protlens.methods.terms import frequencies
 from protlens.ontology.graph import Ontology, known_terms, ontology_of
 from protlens.prediction import term_tables
 from protlens.prediction.terms import scores_of_term, term_predictor_of
+from protlens.prediction.untrained import BATCH
 from protlens.study import Study
 
 _BROAD = 8  # terms of each aspect
@@ -33,7 +32,7 @@ def broadly(study: Study) -> Study:
     )
 
 
-@cached(LRUCache(2), lambda study: (study.digest_of("labels"), study.digest_of("ontology")), Lock())
+@remembered(2, lambda study: (study.digest_of("labels"), study.digest_of("ontology")))
 def _broad_tables(study: Study) -> dict[str, pd.DataFrame]:
     ontology, known = ontology_of(study), known_terms(study, study.benchmark)
     shares, holders = frequencies(study, known), known.T.tocsr()
@@ -90,11 +89,15 @@ def candidates(study: Study, number: int) -> pd.DataFrame:
     return rows.sort_values("probability", ascending=False, kind="stable")
 
 
-@cached(LRUCache(1), lambda study: tuple(study.digests.values()), Lock())
+@remembered(1, lambda study: tuple(study.digests.values()))
 def discoveries(study: Study) -> pd.DataFrame:
     """The rarer of the predicted terms that ``predict`` would show, the most probable first."""
-    predictor = term_predictor_of(study)
-    rows = term_tables.shown(predictor, predictor.of_proteins(predictor.accessions.tolist()))
+    predictor, parts = term_predictor_of(study), []
+    for start in range(0, len(predictor.accessions), BATCH):
+        calls = predictor.of_proteins(predictor.accessions[start : start + BATCH].tolist())
+        some = term_tables.shown(predictor, calls)
+        parts.append(some.assign(row=some["row"] + start))
+    rows = pd.concat(parts, ignore_index=True)
     new = rows["evidence"] == term_tables.PREDICTED
     rows["unannotated"] = new.groupby([rows["row"], rows["aspect"]]).transform("all")
     rare = predictor.frequencies[predictor.ontology.ids.get_indexer(rows["term"])] <= _NEWS

@@ -20,6 +20,7 @@ from protlens.homology.scoring import (
     composition_factor,
     encode,
 )
+from protlens.store.memory import paged
 from protlens.study import Study
 
 _BATCH = 1_000_000  # query residues whose seeds are looked up together
@@ -38,6 +39,10 @@ class Index:
     def __init__(self, sequences: Sequence[str]) -> None:
         self._targets = encode(sequences)
         self._seeds = seeds.index(self._targets)
+
+    def page(self) -> None:
+        """For one that is kept, and holds nothing of a visitor's: see ``store.memory``."""
+        self._targets, self._seeds = paged(self._targets), paged(self._seeds)
 
     def __len__(self) -> int:
         return len(self._targets.starts) - 1
@@ -168,4 +173,6 @@ def _significant(query: Codes, target: Codes, found: alignment.Alignment, needed
 
 def study_index(study: Study) -> Index:
     """An index whose targets are the rows of the study's ``sequences`` table."""
-    return Index(study.table("sequences")["sequence"].tolist())
+    index = Index(study.table("sequences")["sequence"].tolist())
+    index.page()
+    return index

@@ -2,11 +2,9 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache, cached_property
-from threading import Lock
 from typing import NamedTuple
 
-from cachetools import LRUCache, cached
-
+from protlens.compute.remembering import remembered
 from protlens.formats import ids
 from protlens.formats.ids import Kind
 from protlens.formats.table import MISSING
@@ -279,13 +277,13 @@ class StudyResolver(Resolver):
         return {accession: (gene, name) for accession, gene, name in zip(*columns, strict=True)}
 
 
-@cached(LRUCache(4), lambda study, species: (study.digest_of("proteins"), species), lock=Lock())
+@remembered(4, lambda study, species: (study.digest_of("proteins"), species))
 def _reference(study: Study, species: Species) -> Reference:
     """Studies of the same proteins share one."""
     return Reference(species, study.table("proteins")["accession"].tolist())
 
 
-@cached(LRUCache(6), lambda study: tuple(map(study.digest_of, _NAMING)), lock=Lock())
+@remembered(6, lambda study: tuple(map(study.digest_of, _NAMING)))
 def resolver_of(study: Study) -> StudyResolver:
     """The study's resolver, which is kept for the next caller."""
     return StudyResolver(study)

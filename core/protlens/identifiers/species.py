@@ -3,16 +3,17 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from protlens.compute.remembering import remembered
 from protlens.formats import ids
 from protlens.formats.ids import Kind
 from protlens.sources import bundled
+from protlens.store.memory import paged
 
 # Two ids of one gene, as DepMap, TCGA and RSEM write them: TP53 (7157), TP53|7157, ENSG…_TP53.
 _PAIRED = re.compile(r"([A-Z][\w-]+)(?: \(\d+\)|\|\d+)|(ENS[A-Z]*G\d{11})(?:\.\d+)?[_|:]\S+")
@@ -67,7 +68,9 @@ class Species:
         """The meaning of each of these upper-case ids that the species has."""
         if not keys:
             return {}
-        rows = self._table.filter(pc.is_in(self._table["id"], pa.array(keys, pa.large_string())))
+        rows = self._table().filter(
+            pc.is_in(self._table()["id"], pa.array(keys, pa.large_string()))
+        )
         found: dict[str, Meaning] = {}
         columns = (rows[name].cast(pa.string()).to_pylist() for name in rows.column_names)
         for key, kind, *fields in zip(*columns, strict=True):
@@ -82,15 +85,15 @@ class Species:
 
     def load(self) -> None:
         """Read the id table now, as a thread that has nothing else to do may."""
-        _ = self._table
+        self._table()
 
-    @cached_property
+    @remembered(2)
     def _table(self) -> pa.Table:
         file = pq.ParquetFile(
             bundled.path(f"{self.name}_ids"), read_dictionary=["kind", *Protein._fields]
         )
         table = file.read(["id", "kind", *Protein._fields])
-        return table.set_column(0, "id", pc.utf8_upper(table["id"]).cast(pa.large_string()))
+        return paged(table.set_column(0, "id", pc.utf8_upper(table["id"]).cast(pa.large_string())))
 
 
 HUMAN = Species("human", 9606, "HUMAN", "ENS", r"homo[ _]sapiens|h\.? ?sapiens|human|hsa?", True)

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from threading import Lock
 
 import numpy as np
 import pandas as pd
-from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, eye_array
 
+from protlens.compute.remembering import remembered
 from protlens.errors import InputError
 from protlens.study import Study
 
@@ -114,9 +113,7 @@ def of_rows(values: csr_array, rows: NDArray[np.bool_]) -> csr_array:
     return kept
 
 
-@cached(
-    LRUCache(3), lambda study: (study.digest_of("ontology"), study.digest_of("relations")), Lock()
-)
+@remembered(3, lambda study: (study.digest_of("ontology"), study.digest_of("relations")))
 def ontology_of(study: Study) -> Ontology:
     """The ontology whose terms are the study's labels."""
     return Ontology(study.table("ontology"), study.table("relations"))

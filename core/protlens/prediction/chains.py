@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
 
 from protlens.compute.membership import among
+from protlens.compute.remembering import remembered
 from protlens.formats import ids
 from protlens.formats.ids import Kind
 from protlens.formats.queries import Record
@@ -159,6 +159,6 @@ def resolver(species: Species) -> StudyResolver:
     return _matcher(species).resolver
 
 
-@cache
+@remembered(2)
 def _matcher(species: Species) -> Matcher:
     return Matcher(proteome(species))

@@ -4,14 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
-from cachetools import LRUCache, cached
 
 from protlens.compute.deferred import deferred
 from protlens.compute.membership import among, grouped
+from protlens.compute.remembering import remembered
 from protlens.evidence import Evidence, Query
 from protlens.formats import ids
 from protlens.formats.ids import Kind
@@ -88,7 +87,7 @@ def title(study: Study, accession: str) -> str:
     return f"{gene} ({accession})" if gene else accession
 
 
-@cached(LRUCache(4), lambda study: study.digest_of("proteins"), Lock())
+@remembered(4, lambda study: study.digest_of("proteins"))
 def _genes(study: Study) -> dict[str, str]:
     return study.table("proteins").set_index("accession")["gene"].dropna().to_dict()
 

@@ -5,18 +5,17 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import compress, dropwhile, islice
-from threading import Lock
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
 from protlens import catalog, methods
 from protlens.compute.deferred import deferred
 from protlens.compute.membership import grouped
 from protlens.compute.progress import muted, step
+from protlens.compute.remembering import remembered
 from protlens.compute.sharing import sharing
 from protlens.errors import NotComputedError
 from protlens.evaluation import mixes
@@ -272,11 +271,7 @@ class Predictor:
         }
 
 
-@cached(
-    LRUCache(6),
-    predictor_key,
-    lock=Lock(),
-)
+@remembered(6, predictor_key)
 def predictor_of(study: Study, method: str = methods.DEFAULT) -> Predictor:
     """A predictor that is kept for the next caller. It holds nothing of anyone's query."""
     return Predictor(study, method)

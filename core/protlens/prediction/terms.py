@@ -4,12 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import batched, chain
-from threading import Lock
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse import csr_array
@@ -17,6 +15,7 @@ from scipy.sparse import csr_array
 from protlens import methods
 from protlens.compute.deferred import deferred
 from protlens.compute.progress import muted, step, track
+from protlens.compute.remembering import remembered
 from protlens.compute.sharing import sharing
 from protlens.evidence import Evidence, Query
 from protlens.formats.queries import Record
@@ -91,6 +90,7 @@ class TermPredictor:
         self.study, self.name = study, methods.as_run(study, method)
         self.ontology = ontology_of(study)
         self.accessions = pd.Index(study.table("proteins")["accession"])
+        self.known = known_terms(study, self.accessions)  # all its proteins × terms, propagated
 
     def predict(self, records: Iterable[Record], lookup: bool = False) -> Iterator[TermCalls]:
         """The answers, in order, a batch at a time. Only with ``lookup`` does any go online."""
@@ -130,11 +130,6 @@ class TermPredictor:
                     matches[row].notes += [note] * (note not in matches[row].notes)
 
     @cached_property
-    def known(self) -> csr_array:
-        """All of the study's proteins × terms, propagated."""
-        return known_terms(self.study, self.accessions)
-
-    @cached_property
     def frequencies(self) -> NDArray[np.float64]:
         """Each term's share of the proteins that are annotated in its aspect."""
         return terms.frequencies(self.study, self.known)
@@ -160,11 +155,7 @@ def terms_trained(study: Study, method: str) -> Parts:
     return {}
 
 
-@cached(
-    LRUCache(4),
-    predictor_key,
-    lock=Lock(),
-)
+@remembered(4, predictor_key)
 def term_predictor_of(study: Study, method: str = methods.DEFAULT) -> TermPredictor:
     """A predictor that is kept for the next caller. It holds nothing of anyone's query."""
     return TermPredictor(study, method)

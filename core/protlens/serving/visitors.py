@@ -30,7 +30,7 @@ def is_public(address: str | None, headers: Mapping[str, str], url: str | None =
     except ValueError:
         return True
     return (
-        settings.switch("PROTLENS_PUBLIC", default=False)
+        settings.public()
         or not _PROXY_HEADERS.isdisjoint(headers)
         or not all(map(is_loopback, hosts))
     )

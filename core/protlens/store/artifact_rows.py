@@ -4,17 +4,17 @@ import io
 import json
 from collections.abc import Mapping
 from functools import lru_cache
-from threading import Lock
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from cachetools import LRUCache, cached
 
 from protlens.compute.checksums import to_json
+from protlens.compute.remembering import remembered
 from protlens.errors import StoreError
 from protlens.store import database
+from protlens.store.memory import paged
 
 # DuckDB rewrites a table's last row group on every write. Short rows keep that group small.
 _CHUNK = 128
@@ -96,29 +96,30 @@ def _size(parts: Mapping[str, Any]) -> int:
     )
 
 
-@cached(LRUCache(_MEMORY, _size), lock=Lock())
+@remembered(_MEMORY, size=_size)
 def _read(key: str) -> dict[str, Any]:
     parts: dict[str, Any] = {}
     with database.reading() as connection:
         found = connection.execute(
-            "SELECT id, layout FROM data.artifacts WHERE key = ?", [key]
+            "SELECT id, layout, bytes FROM data.artifacts WHERE key = ?", [key]
         ).fetchall()
         if not found:
             raise StoreError("A result was deleted, with its study, while in use. Try again.")
-        [(number, layout)] = found
-        chunks = connection.sql(
-            f"SELECT bytes FROM data.chunks WHERE artifact = {number:d} ORDER BY rowid"
-        ).to_arrow_table()["bytes"]
-        content = memoryview(b"".join(map(_joined, chunks.chunks)))
-        del chunks
+        [(number, layout, size)] = found
+        # A scan keeps the order of insertion.
+        chunks = connection.sql(f"SELECT bytes FROM data.chunks WHERE artifact = {number:d}")
+        content, end = np.empty(size, np.uint8), 0
+        for batch in chunks.to_arrow_reader(1 << 14):
+            piece = np.frombuffer(_joined(batch["bytes"]), np.uint8)
+            content[end : end + len(piece)], end = piece, end + len(piece)
         for name, (encoding, where) in json.loads(layout).items():
             if encoding != "rows":
-                parts[name] = _decode(encoding, content[where[0] : where[1]])
+                parts[name] = _decode(encoding, content[where[0] : where[1]].data)
             elif name in _result_tables(connection):
                 rows = connection.sql(
                     f"FROM result.{name} WHERE artifact = {number:d} ORDER BY rowid"
                 )
-                parts[name] = rows.to_arrow_table().select(where).to_pandas()
+                parts[name] = paged(rows.to_arrow_table().select(where).to_pandas())
     return parts
 
 
@@ -131,8 +132,8 @@ def _decode(encoding: str, content: memoryview) -> Any:
     if encoding == "json":
         return json.loads(bytes(content))
     if encoding == "parquet":
-        return pd.read_parquet(pa.BufferReader(content))
-    array = np.load(pa.BufferReader(content), allow_pickle=False)
+        return paged(pd.read_parquet(pa.BufferReader(content)))
+    array = paged(np.load(pa.BufferReader(content), allow_pickle=False))
     array.flags.writeable = False
     return array
 

@@ -194,6 +194,8 @@ def _format(file: Path) -> tuple[int, str]:
 def connect(file: Path, read_only: bool, **config: Any) -> Connection:
     """Connect, waiting up to ``PATIENCE`` for whoever has the file open."""
     started = time.monotonic()
+    if read_only and settings.public():  # each thread of a query takes tens of megabytes
+        config = {"threads": 1} | config
     while True:
         try:
             return duckdb.connect(file, read_only=read_only, config=config)

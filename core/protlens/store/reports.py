@@ -2,14 +2,14 @@
 
 import re
 from dataclasses import dataclass
-from threading import Lock
 
 import pandas as pd
-from cachetools import LRUCache, cached
 
+from protlens.compute.remembering import remembered
 from protlens.errors import InputError
 from protlens.settings import DEFAULT_METHOD, RESOURCES
 from protlens.store import database
+from protlens.store.memory import paged
 
 _MEMORY = 150 << 20  # bytes of results kept in a process
 
@@ -47,9 +47,9 @@ def _query(sql: str, *parameters: object) -> pd.DataFrame:
     return _kept(database.stamp(), sql, parameters).copy(deep=False)
 
 
-@cached(LRUCache(_MEMORY, lambda rows: 1000 + rows.memory_usage(deep=True).sum()), lock=Lock())
+@remembered(_MEMORY, size=lambda rows: 1000 + rows.memory_usage(deep=True).sum())
 def _kept(stamp: object, sql: str, parameters: tuple[object, ...]) -> pd.DataFrame:
-    return database.query(sql, parameters)
+    return paged(database.query(sql, parameters))
 
 
 def examples() -> list[Example]:

@@ -2,15 +2,15 @@
 
 import json
 from functools import lru_cache
-from threading import Lock
 
 import pandas as pd
 import pyarrow as pa
-from cachetools import LRUCache, cached
 
 from protlens.compute.checksums import to_json
+from protlens.compute.remembering import remembered
 from protlens.errors import InputError, StoreError
 from protlens.store import artifact_rows, database
+from protlens.store.memory import paged
 from protlens.study import TABLES, Info, Study, conform
 
 _MEMORY = 600 << 20  # bytes of tables kept in a process
@@ -112,7 +112,7 @@ def _index(stamp: object) -> dict[str, tuple[Info, dict[str, str], str]]:
     return {name: (Info(**json.loads(info)), digests, of) for name, info, digests, of in rows}
 
 
-@cached(LRUCache(_MEMORY, lambda table: table.memory_usage(deep=True).sum()), lock=Lock())
+@remembered(_MEMORY, size=lambda table: table.memory_usage(deep=True).sum())
 def _table(name: str, digest: str) -> pd.DataFrame:
     with database.reading() as connection:
         if not connection.execute("FROM data.tables WHERE digest = ?", [digest]).fetchall():
@@ -122,7 +122,7 @@ def _table(name: str, digest: str) -> pd.DataFrame:
             f"SELECT * EXCLUDE (digest) FROM data.{name} WHERE digest = $1", params=[digest]
         ).to_arrow_reader(1 << 20)
         batches = [_compact(batch) if name == "edges" else batch for batch in rows]
-    return conform(name, pa.Table.from_batches(batches).to_pandas() if batches else None)
+    return paged(conform(name, pa.Table.from_batches(batches).to_pandas() if batches else None))
 
 
 def _compact(batch: pa.RecordBatch) -> pa.RecordBatch:

@@ -1,12 +1,13 @@
 """All that is bundled of one species, read straight from the files, with no database."""
 
 from collections.abc import Callable
-from functools import cache
 
 import pandas as pd
 
+from protlens.compute.remembering import remembered
 from protlens.ontology.graph import ontology_of
 from protlens.sources import bundled
+from protlens.store.memory import paged
 from protlens.studies import human_go, human_membrane, proteomes
 from protlens.study import TABLES, Info, Study, conform
 
@@ -18,7 +19,7 @@ RELEASES = {
 }
 
 
-@cache
+@remembered(2)
 def of(species: str, taxon: int) -> Study:
     """A study that is never stored, whose labels are GO terms. Tables are read when asked for."""
     readers: dict[str, Callable[[], pd.DataFrame]] = {
@@ -32,9 +33,9 @@ def of(species: str, taxon: int) -> Study:
         "codes": lambda: _annotations(species).query("code != ''"),
     }
 
-    @cache
+    @remembered(len(TABLES))
     def table(name: str) -> pd.DataFrame:
-        return conform(name, readers[name]() if name in readers else None)
+        return paged(conform(name, readers[name]() if name in readers else None))
 
     shared = ("ontology", "relations")
     digests = {name: f"bundled {name} {species * (name not in shared)}" for name in TABLES}
@@ -52,7 +53,7 @@ def _domains(species: str) -> pd.DataFrame:
     return proteomes.carried(rows, proteomes.successors()) if species == HUMAN else rows
 
 
-@cache
+@remembered(2)
 def _annotations(species: str) -> pd.DataFrame:
     ontology = ontology_of(of(HUMAN, 9606))
     if species == HUMAN:
@@ -63,7 +64,7 @@ def _annotations(species: str) -> pd.DataFrame:
     return rows[(numbers >= 0) & ~ontology.roots[numbers]]
 
 
-@cache
+@remembered(2)
 def network(species: str) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The ``nodes`` and ``edges`` tables."""
     if species == HUMAN:
@@ -73,13 +74,13 @@ def network(species: str) -> tuple[pd.DataFrame, pd.DataFrame]:
     return conform("nodes", tables["nodes"]), conform("edges", tables["edges"])
 
 
-@cache
+@remembered(2)
 def membrane_types(species: str) -> pd.DataFrame:
     """``accession, label``. Only human proteins have any."""
     return conform("labels", human_membrane.labels() if species == HUMAN else None)
 
 
-@cache
+@remembered(2)
 def locations(species: str) -> pd.DataFrame:
     """``accession, label``."""
     return conform("labels", bundled.read(f"{species}_locations"))
