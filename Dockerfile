@@ -18,8 +18,6 @@ WORKDIR /home/protlens
 ENV PROTLENS_HOME=/data NUMBA_CACHE_DIR=/home/protlens/numba
 RUN protlens build
 
-# The allocators then hand back what a page has freed, which saves about 200 MB.
-ENV MALLOC_ARENA_MAX=1 MALLOC_MMAP_THRESHOLD_=131072 ARROW_DEFAULT_MEMORY_POOL=system
 EXPOSE 8501
 HEALTHCHECK CMD ["python", "-c", "import urllib.request as u; u.urlopen('http://127.0.0.1:8501/_stcore/health')"]
 CMD ["protlens", "app", "--public", "--address", "0.0.0.0", "--port", "8501"]

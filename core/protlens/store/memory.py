@@ -57,8 +57,11 @@ def _paged(value: Any) -> Any:
             stream.write_table(value)
         return pa.ipc.open_stream(pa.py_buffer(_mapped(written.getvalue()))).read_all()
     if isinstance(value, pd.DataFrame):
-        text = _paged(pa.Table.from_pandas(value.select_dtypes("str"), preserve_index=False))
-        return value.assign(**{name: pd.array(text[name], "str") for name in text.column_names})
+        value = value.copy(deep=False)
+        places = np.flatnonzero([kind == "str" for kind in value.dtypes]).tolist()
+        text = _paged(pa.table({str(at): value.iloc[:, at] for at in places}))
+        for at in places:
+            value.isetitem(at, pd.array(text[str(at)], "str"))
     return value
 
 
