@@ -89,14 +89,16 @@ class Index:
     def _batch(
         self, queries: Chains, rows: NDArray[np.intp], own: _Rows, groups: _Rows, top: int
     ) -> list[_Rows]:
-        targets = self._targets
-        hits = seeds.hits(queries, own, targets, groups, self._seeds, top + _SPARE)
+        targets, most = self._targets, top + _SPARE
+        hits = seeds.hits(queries, own, targets, groups, self._seeds, most)
         bounds = np.searchsorted(hits, queries.starts << seeds.HERE)
         longest = [int(one.lengths.max(initial=0)) for one in (queries, targets)]
 
         def work(part: range) -> _Rows:
             scratch = alignment.scratch(*longest)
-            found = _search(queries, part.start, part.stop, hits, bounds, targets, top, scratch)
+            found = _search(
+                queries, part.start, part.stop, hits, bounds, targets, top, most, scratch
+            )
             found[:, _QUERY] = rows[found[:, _QUERY]]
             return found
 
@@ -117,24 +119,23 @@ def _search(
     bounds: _Rows,
     targets: Chains,
     top: int,
+    most: int,
     scratch: alignment.Scratch,
 ) -> _Rows:
-    """A row for each candidate of these queries whose alignment is significant."""
-    table, count = np.empty(((stop - start) * (top + _SPARE), _TARGET_SPAN + 1), np.int64), 0
+    """A row for each of these queries' ``most`` candidates whose alignment is significant."""
+    table, count = np.empty(((stop - start) * most, _TARGET_SPAN + 1), np.int64), 0
     chains = np.zeros((len(targets.starts), segments.FIELDS), np.int64)
     found = np.empty(len(targets.starts), np.int64)
     residues = len(targets.codes) - MARGIN * len(targets.starts)
     for query in range(start, stop):
         origin, own = queries.starts[query], hits[bounds[query] : bounds[query + 1]]
         seen = found[: segments.chain(own, queries.codes, origin, targets, chains, found)]
-        strong = seen[chains[seen, segments.CHAIN] >= _MIN_CHAIN]
         ours = queries.codes[origin : queries.starts[query + 1] - MARGIN]
         profile = alignment.profile_of(ours)
         # E = K × query residues × target residues × exp(-λ × score)
         needed = np.log(K * max(len(ours) * residues, 1) / MAX_EVALUE) / LAMBDA
         cutoff, enough = 0.0, count + top
-        order = np.argsort(-chains[strong, segments.CHAIN], kind="mergesort")
-        for target in strong[order[: top + _SPARE]]:
+        for target in _strongest(chains, seen, most):
             chain = chains[target]
             if chain[segments.CHAIN] < cutoff:
                 break
@@ -157,8 +158,20 @@ def _search(
             if count == enough:
                 cutoff = _CONTENDER * chain[segments.CHAIN]
         for target in seen:
-            chains[target] = 0
-    return table[:count]
+            for field in range(segments.FIELDS):
+                chains[target, field] = 0
+    return table[:count].copy()
+
+
+@kernel
+def _strongest(chains: _Rows, targets: _Rows, most: int) -> _Rows:
+    best, count = np.empty(most, np.int64), np.int64(0)
+    for target in targets:
+        if chains[target, segments.CHAIN] >= _MIN_CHAIN:
+            count = seeds.shortlist(best, count, -chains[target, segments.CHAIN] << 32 | target)
+    for at in range(count):
+        best[at] &= seeds.THERE
+    return best[:count]
 
 
 @kernel

@@ -131,7 +131,7 @@ def _joined(
     found, count = np.empty(len(asked) * most, np.int64), 0
     ours, theirs, buckets, places = queries.codes, targets.codes, seeds.buckets, seeds.places
     windows, spare = np.empty(_MAX_HITS * _WINDOW, np.int8), np.empty(BYTES * _WINDOW, np.int8)
-    scores, passed = np.empty(BYTES, np.int8), np.empty(_MAX_HITS, np.int64)
+    scores, passed = np.empty(BYTES, np.int8), np.empty(most, np.int64)
     bucket, first, size, stride, ahead = -1, 0, 0, 1, 0
     for number in range(len(asked)):
         here = asked[number] & THERE
@@ -153,7 +153,7 @@ def _joined(
             coming = asked[ahead] >> 32
             for at in range(buckets[coming], min(buckets[coming + 1], buckets[coming] + 64)):
                 _ask_for(theirs, places[_u64(at)])
-        kept = 0
+        kept = np.int64(0)
         for block in range(0, size, BYTES):
             score = best = fill(np.int8(_ZERO))
             for column in range(_WINDOW):
@@ -166,15 +166,25 @@ def _joined(
                 lane = trailing_zeros(lanes)
                 lanes &= lanes - 1
                 there = places[_u64(first + (block + lane) * stride)]
-                passed[kept] = -np.int64(scores[_u64(lane)]) << 32 | there
-                group = groups[targets.owners[there // MARGIN]]
-                kept += group != own[queries.owners[here // MARGIN]]
-        if kept > most:
-            passed[:kept] = np.partition(passed[:kept], most)
-        for at in range(min(kept, most)):
+                if groups[targets.owners[there // MARGIN]] != own[queries.owners[here // MARGIN]]:
+                    kept = shortlist(passed, kept, -np.int64(scores[_u64(lane)]) << 32 | there)
+        for at in range(kept):
             found[count] = here << HERE | COMMON * (size > _RARE) | passed[at] & THERE
             count += 1
     return found[:count].copy()
+
+
+@kernel(forceinline=True)
+def shortlist(least: NDArray[np.int64], count: int, value: int) -> int:
+    """Add to the ``count`` least values so far, in order, as far as they fit. Returns how many."""
+    at = count
+    while at and value < least[_u64(at - 1)]:
+        if at < len(least):
+            least[_u64(at)] = least[_u64(at - 1)]
+        at -= 1
+    if at < len(least):
+        least[_u64(at)] = value
+    return min(count + 1, len(least))
 
 
 @kernel(forceinline=True)
