@@ -80,15 +80,16 @@ def test_an_answer_does_not_depend_on_its_batch(study):
         np.testing.assert_allclose(alone, expected, atol=1e-5)
 
 
-def test_the_language_model_is_one_more_source_wherever_there_is_a_sequence(study, stand_in):
+def test_the_language_model_is_more_evidence_wherever_there_is_a_sequence(study, stand_in):
     [known] = Evidence(study, study.benchmark[:1]).queries()
     queries = [Query("", known.sequence[3:]), Query(domains=known.domains)]
     plain, calls = (
         Fusion(name).predict(study, Evidence.of_queries(study, queries)) for name in ("", stand_in)
     )
     assert calls.evidence.tolist() == plain.evidence.tolist()
-    assert set(calls.contributions) == {*plain.contributions, "esm"}
-    assert calls.contributions["esm"].any(1).tolist() == [True, False]
+    assert set(calls.contributions) == {*plain.contributions, "esm", "esm-whole"}
+    for source in ("esm", "esm-whole"):
+        assert calls.contributions[source].any(1).tolist() == [True, False]
     np.testing.assert_allclose(calls.probability[1], plain.probability[1], atol=1e-6)
 
 

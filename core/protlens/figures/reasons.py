@@ -11,7 +11,8 @@ from protlens.figures.axes import ROW, named_rows
 
 _SOURCES = {
     "borrowed": "Borrowed from a homologue",
-    "esm": "Sequence, read by ESM-2",
+    "esm": "Helices and ends, read by ESM-2",
+    "esm-whole": "The whole chain, read by ESM-2",
     "homologues": "Homologues' labels",
     "topology": "Predicted topology",
     "joint": "The kinds in combination",

@@ -15,7 +15,15 @@ from protlens.features.profiles import Profiles
 from protlens.methods import folds as folding
 from protlens.methods.fusion import kernels
 from protlens.methods.fusion.nesting import FINAL, Nest
-from protlens.methods.fusion.stacker_inputs import ESM, JOINT, LENT, SORTING, TOPOLOGY
+from protlens.methods.fusion.stacker_inputs import (
+    BY_MODEL,
+    ESM,
+    JOINT,
+    LENT,
+    SORTING,
+    TOPOLOGY,
+    WHOLE,
+)
 from protlens.models import ridge
 from protlens.store.artifacts import Parts, artifact
 from protlens.study import Study
@@ -23,7 +31,7 @@ from protlens.study import Study
 _TABLES = {"sequence": "sequences", "domains": "domains", "network": "nodes", "vectors": "vectors"}
 _PENALTIES = {"sequence": 0.25, "domains": 2.0, "network": 4.0, ESM: 0.25, JOINT: 0.5}
 _PENALTIES |= {"vectors": _PENALTIES["sequence"], "terms": _PENALTIES["domains"], TOPOLOGY: 1.0}
-_PENALTIES[SORTING] = _PENALTIES["sequence"]
+_PENALTIES |= {SORTING: _PENALTIES["sequence"], WHOLE: 1.0}
 _ROOT = 0.25  # of a topology's probabilities, which tells the unlikely from the impossible
 _SHARES = {"domains": 0.125, "network": 0.25}  # of the joint kernel, beside the sequence's 1
 
@@ -52,12 +60,12 @@ def names(study: Study, esm: str) -> list[str]:
     found = kinds(study)
     joint = "sequence" in found and set(found) & set(LENT) and len(study.benchmark) <= kernels.EXACT
     found += [TOPOLOGY, SORTING] * ("sequence" in found)
-    return [*found, *([ESM] if esm else []), *([JOINT] if joint else [])]
+    return [*found, *(BY_MODEL if esm else []), *([JOINT] if joint else [])]
 
 
 def model_of(expert: str, esm: str) -> str:
     """The language model that this expert reads, if any. The others serve every fusion."""
-    return esm if expert in (ESM, JOINT) else ""
+    return esm if expert in (*BY_MODEL, JOINT) else ""
 
 
 def _kernel_of(expert: str, esm: str) -> str:

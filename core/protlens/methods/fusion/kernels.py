@@ -13,7 +13,7 @@ from protlens.compute.sharing import once
 from protlens.evidence import Evidence
 from protlens.features.esm import POOLS
 from protlens.features.esm_cache import vectors
-from protlens.methods.fusion.stacker_inputs import ESM, SORTING, TOPOLOGY
+from protlens.methods.fusion.stacker_inputs import BY_MODEL, ESM, SORTING, TOPOLOGY, WHOLE
 from protlens.models.ridge import gaussian
 from protlens.store.artifacts import Parts, artifact
 from protlens.study import Study
@@ -53,6 +53,14 @@ _SPREAD = {
         "start_token": 1 / 8,
         "end_token": 1 / 8,
     },
+    WHOLE: {
+        "mean": 1 / 2,
+        "hydrophobic": 1 / 4,
+        "start_token": 1 / 4,
+        "n_terminus": 1 / 16,
+        "motifs": 1 / 16,
+        TOPOLOGY: 1 / 8,
+    },
     SORTING: {
         "transit": 1 / 16,
         "charge": 1 / 16,
@@ -85,9 +93,9 @@ def _blocks(
     sequences = [evidence.sequences[row] for row in rows]
     blocks = {TOPOLOGY: np.sqrt(evidence.arrangements[rows])}
     blocks |= once(("descriptors", *sequences), lambda: descriptors.describe(sequences))
-    if kind == SORTING:
+    if kind in (SORTING, WHOLE):
         blocks |= once((SORTING, *sequences), lambda: sorting.describe(sequences))
-    if kind == ESM:
+    if kind in BY_MODEL:
         blocks |= zip(POOLS, np.hsplit(vectors(study, sequences, esm), len(POOLS)), strict=True)
     return rows, {name: blocks[name] for name in _SPREAD[kind]}
 

@@ -15,7 +15,9 @@ Mix = tuple[str, ...]
 Rows = NDArray[np.intp] | NDArray[np.bool_] | slice
 HOMOLOGUES = "homologues"  # the labels of those that have any
 JOINT = "joint"  # the expert that sees sequence, domains and network at once
-ESM = "esm"  # the expert that reads a sequence through the language model
+ESM = "esm"  # the expert that reads a chain's helices and ends through the language model
+WHOLE = "esm-whole"  # the one that reads all of it so, which tells its function and location
+BY_MODEL = (ESM, WHOLE)
 TOPOLOGY = "topology"  # the expert that knows only how the chain is predicted to lie
 SORTING = "sorting"  # the expert that reads transit peptides, motifs and composition
 LENT = ("domains", "network")
@@ -51,7 +53,7 @@ class StackerInputs:
         return [name for name in self.inputs if name != _TWICE]
 
     def _used(self, mix: Mix) -> list[str]:
-        needs = {name: {"sequence"} for name in (HOMOLOGUES, ESM, TOPOLOGY, SORTING)}
+        needs = {name: {"sequence"} for name in (HOMOLOGUES, *BY_MODEL, TOPOLOGY, SORTING)}
         needs |= {_TWICE: {BORROWED}, JOINT: {"sequence", *LENT} & set(self.inputs)}
         return [source for source in self.inputs if needs.get(source, {source}) <= set(mix)]
 

@@ -11,12 +11,12 @@ from protlens.features import network, profiles
 from protlens.features.embedding import Embedding, membership
 from protlens.features.profiles import Profiles, unit_rows
 from protlens.methods.fusion import kernels
-from protlens.methods.fusion.stacker_inputs import ESM, SORTING
+from protlens.methods.fusion.stacker_inputs import SORTING, WHOLE
 from protlens.models import ridge
 from protlens.study import Study
 
 CONTEXT = "context"  # domains, the network and the other aspects' terms
-_PENALTIES = {SORTING: 1.0, ESM: 0.5, "vectors": 0.5, CONTEXT: 8.0}
+_PENALTIES = {SORTING: 1.0, WHOLE: 1.0, "vectors": 0.5, CONTEXT: 8.0}
 _COLUMNS = 600  # the commonest features of domains, and the commonest terms
 _DIMENSIONS = 256  # of the network's embedding
 _TAXA = 40  # the commonest ones
@@ -25,7 +25,7 @@ _FEWEST_OF_TAXON = 20
 
 def kinds(study: Study, esm: str) -> list[str]:
     """The regressions that the study has the evidence for, ``CONTEXT`` last."""
-    kinds = [SORTING, *[ESM] * bool(esm)] * study.has("sequences")
+    kinds = [SORTING, *[WHOLE] * bool(esm)] * study.has("sequences")
     return [*kinds, *["vectors"] * study.has("vectors"), CONTEXT]
 
 
@@ -37,12 +37,12 @@ def taxa(study: Study) -> pd.Index:
 
 def of_sequences(study: Study, kind: str, evidence: Evidence, esm: str) -> Floats:
     """The kernel to the landmarks, all zero for a protein without this evidence."""
-    return kernels.to_landmarks(study, kind, evidence, esm * (kind == ESM))
+    return kernels.to_landmarks(study, kind, evidence, esm * (kind == WHOLE))
 
 
 def whitening(study: Study, kind: str, esm: str) -> Floats:
     """What turns ``of_sequences`` into features whose products are the kernel."""
-    points = kernels.fusion_landmarks(study, kind, esm * (kind == ESM))["points"]
+    points = kernels.fusion_landmarks(study, kind, esm * (kind == WHOLE))["points"]
     return ridge.whitening(ridge.gaussian(points, points))
 
 
