@@ -37,11 +37,7 @@ def training_data() -> Path:
 
 @cache
 def _training() -> pd.DataFrame:
-    """The training proteins with their folds, which are kept in PROTLENS_HOME."""
-    if not (file := settings.home() / "topology-folds.parquet").exists():
-        settings.home().mkdir(parents=True, exist_ok=True)
-        folds.assign(training_data(), 0).to_parquet(file)
-    return folds.proteins(training_data()).merge(pd.read_parquet(file))
+    return folds.recorded(training_data())
 
 
 @cache

@@ -52,6 +52,7 @@ def main(data: Path, work: Path, seed: int) -> None:
     networks.FOLDER.mkdir(exist_ok=True)
     for file in work.glob("*.onnx"):
         shutil.copy(file, networks.FOLDER)
+    np.save(folds.RECORD, assigned["fold"].to_numpy())
     human = bundled.read("human_proteins")[["accession"]].merge(assigned[["accession", "fold"]])
     human.to_parquet(networks.FOLDER / "folds.parquet", compression="zstd")
 

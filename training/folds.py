@@ -10,6 +10,9 @@ from protlens.sources import bundled
 
 SETS = ("tmbed", "human_features", "signalp5", "netgpi")
 FOLDS = 5
+# The shipped weights' folds, a number for each row of ``proteins``. They cannot be assigned again:
+# any change to the search moves a few families, and with them most others.
+RECORD = Path(__file__).with_name("folds.npy")
 
 
 def read(data: Path, name: str) -> pd.DataFrame:
@@ -23,6 +26,11 @@ def proteins(data: Path) -> pd.DataFrame:
     every = pd.concat([table[["accession", "sequence"]] for table in tables], ignore_index=True)
     longest = every["sequence"].str.len().groupby(every["accession"]).idxmax()
     return every.loc[longest].reset_index(drop=True)
+
+
+def recorded(data: Path) -> pd.DataFrame:
+    """``proteins``, each with the ``fold`` that it had when the shipped weights were trained."""
+    return proteins(data).assign(fold=np.load(RECORD))
 
 
 def assign(data: Path, seed: int) -> pd.DataFrame:

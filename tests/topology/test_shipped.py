@@ -1,12 +1,14 @@
 """The topologies that ship are those that the networks give."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from protlens.sources import bundled
 from protlens.topology import held_out, networks, shipped
 from protlens.topology.predictor import TopologyPredictor
 from protlens.topology.segments import ESM, FAST
+from training import folds
 
 HUMAN = bundled.read("human_proteins").sample(30, random_state=0)
 SEQUENCES = [*HUMAN["sequence"], *bundled.read("mouse_proteins")["sequence"][:2000:200]]
@@ -36,3 +38,9 @@ def test_every_bundled_sequence_has_one_and_no_other_does():
             bundled.read(f"{species}_proteins")["sequence"].tolist(), shipped.ENSEMBLE
         )[1].all()
     assert shipped.topologies([SEQUENCES[0] + "A", ""], FAST) == [None, None]
+
+
+def test_the_benchmarks_folds_are_those_that_the_weights_were_trained_on(shared):
+    trained = pd.read_parquet(networks.FOLDER / "folds.parquet")
+    recorded = folds.recorded(shared / "training").set_index("accession")["fold"]
+    assert recorded[trained["accession"]].tolist() == trained["fold"].tolist()
