@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from protlens import models
+from protlens.compute.sharing import sharing
 from protlens.errors import InputError
 from protlens.evaluation import runs
 from protlens.evidence import Evidence, Query
@@ -110,3 +111,12 @@ def test_one_label_with_unlabelled_negatives():
 def test_too_few_proteins_are_refused():
     with pytest.raises(InputError, match="fusion needs 20"):
         runs.run(small_study(labels=small_tables()["labels"][:18]))
+
+
+def test_a_new_sequence_is_embedded_once_for_both_experts(study, stand_in, monkeypatch):
+    own, asked, embed = study.table("sequences")["sequence"][0], [], esm.embed
+    Fusion(stand_in).predict(study, Evidence.of_queries(study, [Query()]))
+    monkeypatch.setattr(esm, "embed", lambda some, name: asked.extend(some) or embed(some, name))
+    with sharing():
+        Fusion(stand_in).predict(study, Evidence.of_queries(study, [Query("", own[3:])]))
+    assert asked == [own[3:]]

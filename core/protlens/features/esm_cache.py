@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from protlens.compute.progress import track
+from protlens.compute.sharing import once_each
 from protlens.errors import ProtLensError
 from protlens.features import esm
 from protlens.models import esm as language_model
@@ -37,7 +38,8 @@ def vectors(study: Study, sequences: Sequence[str], model: str) -> NDArray[np.fl
     own = set(study.table("sequences")["sequence"].tolist()) if storing else set()
     for start in track(range(0, len(missing), _CHUNK), "Embedding sequences with ESM-2"):
         chunk = missing[start : start + _CHUNK]
-        known.update(zip(chunk, esm.embed(chunk, model), strict=True))
+        embedded = once_each(filed, lambda new: esm.embed(new, model), chunk)
+        known.update(zip(chunk, embedded, strict=True))
         if kept := {sequence: known[sequence] for sequence in chunk if sequence in own}:
             stored.add_vectors(filed, kept)
     return np.stack([known[sequence] for sequence in sequences])
